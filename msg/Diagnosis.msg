@@ -7,3 +7,4 @@ Evidence[] evidence
 SkillCall[] correction
 string[] limits                # What could not be observed
 Exchange[] exchanges
+string task_id

@@ -3,3 +3,4 @@ uint32 step
 string action
 string verdict                 # success, failure or unknown
 string reason
+string task_id

@@ -6,3 +6,4 @@ float64 end
 SceneGraph[<=1] scene  # Empty when the end of the step was not seen
 string caption
 string error
+string error_code

@@ -9,3 +9,6 @@ bool finished
 string error
 string[] limits
 Touch[] touch
+SenseFault[] sense_faults
+string error_code
+string task_id

@@ -10,3 +10,5 @@ string mark
 Task task     # With task_start and task_resume
 string step   # With step_start
 string error  # With step_end and task_end: why the executive gave up, if it did
+string error_code  # With error, optional: a code of ExecuteSkill, such as safety_stop
+string task_id     # Optional: the same on every mark of one task, and on no other

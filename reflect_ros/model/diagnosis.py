@@ -89,6 +89,7 @@ class Diagnosis:
     exchanges: tuple[Exchange, ...] = ()
     stamp: float = 0.0
     """When the attempt that was judged ended, in sensor time."""
+    task_id: str = ""
 
 
 class CorrectionState(StrEnum):
@@ -110,6 +111,7 @@ class Correction:
     steps: tuple[SkillCall, ...]
     state: CorrectionState = CorrectionState.PROPOSED
     reason: str = ""
+    task_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -122,3 +124,4 @@ class StepCheck:
     reason: str = ""
     stamp: float = 0.0
     """When the step ended, in sensor time."""
+    task_id: str = ""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from reflect_ros.model.robot import Grip
+from reflect_ros.model.sense_fault import SenseFault
 
 UNKNOWN_OBJECT = "unknown object"
 UPSIDE_DOWN = "upside down"
@@ -104,6 +105,8 @@ class SceneGraph:
     limits: tuple[str, ...] = ()
     picture: bytes = field(default=b"", compare=False, repr=False)
     """A small JPEG of the view, on the graphs that may become keyframes."""
+    sense_faults: tuple[SenseFault, ...] = ()
+    """The senses that do not count at present."""
 
     def find(self, name: str) -> SceneObject | None:
         return next((thing for thing in self.objects if thing.name == name), None)

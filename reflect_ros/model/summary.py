@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from reflect_ros.model.robot import RobotEventKind
 from reflect_ros.model.scene import SceneGraph
+from reflect_ros.model.sense_fault import SenseFault
 from reflect_ros.model.task import Task
 
 
@@ -41,6 +42,8 @@ class Subgoal:
     caption: str = ""
     error: str = ""
     """What the executive reported, if it gave up on the step."""
+    error_code: str = ""
+    """The typed code that came with `error`, if one did."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,11 @@ class Summary:
     limits: tuple[str, ...] = ()
     touch: tuple[Touch, ...] = ()
     """Only once finished, for the report."""
+    sense_faults: tuple[SenseFault, ...] = ()
+    """What these senses reported while they were at fault has been taken out."""
+    error_code: str = ""
+    """The typed code that came with `error`, if one did."""
+    task_id: str = ""
 
     @property
     def end(self) -> float:

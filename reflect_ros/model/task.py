@@ -48,6 +48,10 @@ class TaskEvent:
     """With STEP_START."""
     error: str = ""
     """With STEP_END and TASK_END: why the executive gave up, if it did."""
+    error_code: str = ""
+    """With `error`: a code of `execute_skill`. Causes come from this, never from prose."""
+    task_id: str = ""
+    """The same on every mark of a task and of its corrections. It may be empty."""
 
     def check_size(self) -> None:
         self.task.check_size()

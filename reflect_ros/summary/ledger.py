@@ -140,7 +140,7 @@ class Ledger:
         limits = [limit for frame in frames if frame.scene for limit in frame.scene.limits]
         has_sounds = any(frame.sounds for frame in frames)
         limits += self.observations.limits(attempt.start, end, has_sounds)
-        return Summary(
+        summary = Summary(
             attempt.task,
             stamp=attempt.start,
             duration=round(end - attempt.start, 3),
@@ -151,6 +151,7 @@ class Ledger:
             finished=False,
             limits=tuple(dict.fromkeys(limits)),
         )
+        return self.observations.trusted(summary)
 
     def _tidy(self) -> None:
         """Keeps the tasks that are open, and the latest, which a correction may resume."""

@@ -102,6 +102,9 @@ class Observations:
                 limits += coverage.limits(sense, since, end, start)
         return [*limits, *(self._sound_limits if has_sounds else ())]
 
+    def trusted(self, summary: Summary) -> Summary:
+        return summary
+
     def _note(self, sense: str, stamp: float, now: float) -> None:
         self._senses[sense].add(stamp)
         self._arrived[sense] = now
