@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from reflect_ros.messages.mp3 import Mp3Decoder
 from reflect_ros.messages.pairing import Stamped
 from reflect_ros.messages.topics import Role
-from reflect_ros.model.errors import InputError
+from reflect_ros.model.errors import DamagedDataError, InputError
 from reflect_ros.model.sensors import AudioChunk
 
 # PortAudio's sample formats, as mgonzs13/audio_common numbers them.
@@ -53,7 +53,10 @@ class AudioStream:
                 f"audio in {info.coding_format} {info.sample_format} is not supported; "
                 "capture with format:=wave sample_format:=S16LE"
             )
-        samples = np.frombuffer(data, GSTREAMER_TYPES[info.sample_format])
+        sample_type = np.dtype(GSTREAMER_TYPES[info.sample_format])
+        if len(data) % sample_type.itemsize:
+            raise DamagedDataError("the audio ends within a sample")
+        samples = np.frombuffer(data, sample_type)
         return [_chunk(stamp, samples, info.channels, info.sample_rate)]
 
 
@@ -66,12 +69,14 @@ def _portaudio_chunk(stamp: float, audio: Any) -> AudioChunk:
 
 def _chunk(stamp: float, samples: NDArray[Any], channels: int, rate: int) -> AudioChunk:
     if rate <= 0:
-        raise ValueError("the audio has no sample rate")
+        raise DamagedDataError("the audio has no sample rate")
     if rate > FASTEST_RATE or channels > MOST_CHANNELS:
         raise InputError(
             f"audio may have {MOST_CHANNELS} channels at {FASTEST_RATE} Hz, "
             f"not {channels} at {rate} Hz"
         )
+    if channels <= 0 or samples.size % channels:
+        raise DamagedDataError(f"{samples.size} audio samples do not fill {channels} channels")
     scaled = samples.astype(np.float32).reshape(-1, channels)
     if samples.dtype.kind != "f":
         scaled /= 2 ** (8 * samples.itemsize - 1)

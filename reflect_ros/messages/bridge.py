@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.messages.values import installed_class
+from reflect_ros.model.errors import DamagedDataError, decoding
 
 CLOUD_POINT = np.dtype([("x", "<f4"), ("y", "<f4"), ("z", "<f4"), ("rgb", "<f4")])
 
@@ -24,7 +25,8 @@ try:
     from sensor_msgs_py.point_cloud2 import create_cloud
 
     def image_to_array(message: Any, encoding: str | None = None) -> NDArray[Any]:
-        return CvBridge().imgmsg_to_cv2(message, encoding or "passthrough")
+        with decoding("the image", "cv_bridge"):
+            return CvBridge().imgmsg_to_cv2(message, encoding or "passthrough")
 
     def rgb_to_image(rgb: NDArray[np.uint8], header: Any) -> Any:
         return CvBridge().cv2_to_imgmsg(rgb, "rgb8", header)
@@ -37,12 +39,17 @@ except ImportError:
 
     def image_to_array(message: Any, encoding: str | None = None) -> NDArray[Any]:
         # rosbags-image's own reader ignores `step`, and so shears images with padded rows.
-        *_, element, channels = to_cvtype(message.encoding)
+        with decoding("the image's encoding", "rosbags"):
+            *_, element, channels = to_cvtype(message.encoding)
         dtype = np.dtype(element).newbyteorder(">" if message.is_bigendian else "<")
+        row, spare = divmod(len(message.data), message.height * dtype.itemsize)
+        if spare or not 0 < message.width * channels <= row:
+            raise DamagedDataError("the image's data does not fit its size")
         rows = np.frombuffer(message.data, dtype).reshape(message.height, -1)
         pixels = rows[:, : message.width * channels].reshape(len(rows), message.width, channels)
         image = (pixels[..., 0] if channels == 1 else pixels).astype(element, copy=False)
-        return convert_color(image, message.encoding, encoding or message.encoding)
+        with decoding("the image's encoding", "rosbags"):
+            return convert_color(image, message.encoding, encoding or message.encoding)
 
     def rgb_to_image(rgb: NDArray[np.uint8], header: Any) -> Any:
         height, width, _ = rgb.shape

@@ -11,13 +11,12 @@ from PIL import Image
 
 from reflect_ros.messages.bridge import image_to_array
 from reflect_ros.messages.registration import FARTHEST
-from reflect_ros.model.errors import InputError
+from reflect_ros.model.errors import DamagedDataError, InputError, decoding
 
 # compressedDepth puts a format number and two quantisation constants before its PNG.
 DEPTH_HEADER = struct.Struct("=iff")
 LONGEST_SIDE = 8192
 FILE_FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP")
-DAMAGED = "the compressed image is damaged"
 RECORD_DEPTH_LOSSLESSLY = "use the raw topic, or /compressedDepth with format png"
 
 
@@ -63,17 +62,19 @@ def _decompress_depth(message: Any) -> NDArray[Any]:
 
 
 def _check_size(width: int, height: int) -> None:
+    if min(width, height) <= 0:
+        raise DamagedDataError("the image is empty")
     if max(width, height) > LONGEST_SIDE:
         raise InputError(f"a {width}x{height} image is larger than {LONGEST_SIDE} pixels a side")
 
 
 def _decompress(data: Any, flags: int) -> NDArray[Any]:
-    try:  # The header alone gives the size, before any memory is spent.
-        _check_size(*Image.open(BytesIO(data), formats=FILE_FORMATS).size)
-    except Image.DecompressionBombError as error:
-        raise InputError(f"the image is larger than {LONGEST_SIDE} pixels a side") from error
-    except (OSError, ValueError) as error:
-        raise ValueError(DAMAGED) from error
-    if (image := cv2.imdecode(np.frombuffer(data, np.uint8), flags)) is None:
-        raise ValueError(DAMAGED)
+    with decoding("the compressed image", "PIL", cv2.error):
+        try:  # The header alone gives the size, before any memory is spent.
+            _check_size(*Image.open(BytesIO(data), formats=FILE_FORMATS).size)
+        except Image.DecompressionBombError:
+            raise InputError(f"the image is larger than {LONGEST_SIDE} pixels a side") from None
+        image = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    if image is None:
+        raise DamagedDataError("the compressed image is damaged")
     return image

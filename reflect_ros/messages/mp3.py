@@ -7,6 +7,8 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
+from reflect_ros.model.errors import decoding
+
 
 class Mp3Decoder:
     """Decodes one stream, which may be joined anywhere and cut into chunks anywhere."""
@@ -17,9 +19,10 @@ class Mp3Decoder:
     def decode(self, data: bytes) -> tuple[NDArray[np.float32], int] | None:
         """The samples (frames, channels) that `data` completes and their rate, if there are any."""
         frames: list[av.AudioFrame] = []
-        for packet in self._codec.parse(data) if data else ():  # No data would mean "flush".
-            with suppress(av.InvalidDataError):  # A tag, or a frame whose start was missed.
-                frames += self._codec.decode(packet)
+        with decoding("the MP3 stream", av.FFmpegError):
+            for packet in self._codec.parse(data) if data else ():  # No data would mean "flush".
+                with suppress(av.InvalidDataError):  # A tag, or a frame whose start was missed.
+                    frames += self._codec.decode(packet)
         if not frames:
             return None
         # Should the format change within a chunk, only what follows the change is kept.

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from reflect_ros.model.errors import DamagedDataError
 from reflect_ros.model.geometry import Transform
 
 FARTHEST = 100.0
@@ -21,6 +22,8 @@ def register_depth(
 
     scale = min(1.0, depth_matrix[0, 0] / color_matrix[0, 0])
     width, height = (round(side * scale) for side in color_size)
+    if not (width and height):
+        raise DamagedDataError("the camera infos of colour and depth do not fit each other")
     cloud = o3d.t.geometry.PointCloud.create_from_depth_image(
         o3d.t.geometry.Image(o3d.core.Tensor.from_numpy(depth)),
         o3d.core.Tensor.from_numpy(depth_matrix),

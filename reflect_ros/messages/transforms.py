@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from reflect_ros.messages.values import seconds
+from reflect_ros.model.errors import DamagedDataError
 from reflect_ros.model.geometry import Transform, to_transform
 
 HISTORY = 1000
@@ -25,8 +26,8 @@ class TransformTree:
         for edge in getattr(message, "transforms", [message]):
             shift, turn = edge.transform.translation, edge.transform.rotation
             pose = (shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w)
-            if not (np.isfinite(pose).all() and any(pose[3:])):
-                raise ValueError(f"the transform to {edge.child_frame_id} is not a pose")
+            if not (np.isfinite(pose).all() and 0 < sum(part * part for part in pose[3:]) < np.inf):
+                raise DamagedDataError(f"the transform to {edge.child_frame_id} is not a pose")
             child, parent = edge.child_frame_id.lstrip("/"), edge.header.frame_id.lstrip("/")
             stamp = seconds(edge.header.stamp)
             if self._parents.get(child) == parent and stamp > self._poses[child][-1][0]:

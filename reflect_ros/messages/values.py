@@ -6,10 +6,13 @@ A `stamp` is a builtin_interfaces/Time, and an optional field is a sequence of a
 from array import array
 from collections.abc import Callable
 from dataclasses import is_dataclass
+from enum import Enum
 from functools import cache
 from importlib import import_module
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from reflect_ros.model.errors import DamagedDataError
 
 ValueT = TypeVar("ValueT")
 MessageClasses = Callable[[str], Any]
@@ -49,7 +52,7 @@ def to_message(value: Any, classes: MessageClasses = installed_class) -> Any:
 
 
 def from_message(message: Any, value_type: type[ValueT]) -> ValueT:
-    """Raises ValueError for a word that its field does not allow."""
+    """Raises DamagedDataError for a word that its field does not allow."""
     fields = {
         name: (seconds if name == "stamp" else _reader(hint))(getattr(message, name))
         for name, hint in _fields(value_type).items()
@@ -83,4 +86,12 @@ def _reader(hint: Any) -> Callable[[Any], Any]:
         return lambda items: read(items[0]) if len(items) else None
     if isinstance(hint, type) and is_dataclass(hint):
         return lambda message: from_message(message, hint)
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return lambda word: _member(hint, word)
     return hint
+
+
+def _member(kind: type[Enum], word: Any) -> Enum:
+    if not any(word == member.value for member in kind):
+        raise DamagedDataError(f"{word!r} is not a valid {kind.__name__}")
+    return kind(word)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from reflect_ros.model.errors import ModelUnavailableError
+from reflect_ros.model.errors import ModelUnavailableError, comes_from
 
 os.environ.update(
     OPENVINO_TELEMETRY_OPTOUT="1", NNCF_CI="1", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1"
@@ -45,7 +45,10 @@ def model_folder(name: str, files: Sequence[str] = MODEL_FILES) -> Path:
     logger.warning("Downloading %s from Hugging Face (first use only).", name)
     try:
         folder = snapshot_download(name, allow_patterns=list(files), ignore_patterns="onnx/*")
-    except Exception as error:  # The hub raises its HTTP library's errors as well as its own.
+    except Exception as error:  # The hub passes on its HTTP and Xet libraries' errors.
+        # Its decorators make even a call with the wrong arguments fail inside the hub.
+        if isinstance(error, TypeError) or not comes_from(error, "huggingface_hub", OSError):
+            raise
         raise ModelUnavailableError(f"{name} could not be downloaded") from error
     staged = link.with_name(f"{link.name}.{os.getpid()}")
     staged.symlink_to(folder)

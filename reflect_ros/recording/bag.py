@@ -15,7 +15,7 @@ from reflect_ros.messages.pairing import ImagePair, Pairing
 from reflect_ros.messages.robot import read_robot_sample
 from reflect_ros.messages.topics import AUDIO_ROLES, CAMERA_ROLES, Role
 from reflect_ros.messages.values import from_message, seconds, to_time
-from reflect_ros.model.errors import InputError
+from reflect_ros.model.errors import DamagedDataError, InputError
 from reflect_ros.model.sensors import Reading, RgbdFrame, RobotSample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import clock
@@ -207,13 +207,20 @@ class Recording:
             if self._roles.get(topic) not in AUDIO_ROLES:
                 raise InputError(f"{self.path}: {topic}: {error}") from error
             self._unheard = f"The audio was not used: {error}."
-        except Exception:  # Each decoding library has errors of its own.
+        except (DamagedDataError, AttributeError) as error:
+            if isinstance(error, AttributeError) and not _is_of_another_package(error.obj):
+                raise
             self._damaged.setdefault(topic, set()).add(stamp)
 
 
+def _is_of_another_package(message: Any) -> bool:
+    """Topics are found by their type's last name, so such a message may lack the usual fields."""
+    return hasattr(message, "__msgtype__") and message.__msgtype__ not in typestore().types
+
+
 def _own_stamp(message: Any) -> float:
-    header = getattr(message, "header", None)
-    return seconds(header.stamp) if header else 0.0
+    stamp = getattr(getattr(message, "header", None), "stamp", None)
+    return seconds(stamp) if stamp else 0.0
 
 
 def _offset(pairing: Pairing) -> str:

@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from mcap.reader import NonSeekingReader
 
+from reflect_ros.model.errors import DamagedDataError, decoding
+
 # From https://sqlite.org/fileformat2.html
 TABLE_LEAF = 0x0D
 INTEGER_SIZES = {0: 0, 1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8, 8: 0, 9: 0}
 FIRST_BLOB_TYPE = 12
+MESSAGE_COLUMNS = 4
 
 
 class Topic(NamedTuple):
@@ -29,7 +32,7 @@ class Record(NamedTuple):
 
 def salvage(path: Path) -> Iterator[Record]:
     """The messages up to the damage, in the order in which they were written."""
-    with suppress(Exception):  # The damage is what ends the reading, in whatever way it shows.
+    with suppress(DamagedDataError), decoding("the bag", "mcap", sqlite3.Error):
         yield from _mcap_records(path) if path.suffix == ".mcap" else _sqlite_records(path)
 
 
@@ -38,7 +41,8 @@ def _mcap_records(path: Path) -> Iterator[Record]:
     with path.open("rb") as file:
         for schema, channel, message in NonSeekingReader(file).iter_messages(log_time_order=False):
             if schema and channel.id not in topics:
-                topics[channel.id] = Topic(channel.topic, schema.name, schema.data.decode())
+                definition = schema.data.decode(errors="replace")
+                topics[channel.id] = Topic(channel.topic, schema.name, definition)
             if schema:
                 yield Record(topics[channel.id], message.log_time, message.data)
 
@@ -46,10 +50,11 @@ def _mcap_records(path: Path) -> Iterator[Record]:
 def _sqlite_records(path: Path) -> Iterator[Record]:
     """SQLite finds no row once a table's upper pages are gone, so this reads the leaves."""
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as database:
+        database.text_factory = lambda text: text.decode(errors="replace")
         database.execute("PRAGMA writable_schema = ON")  # Accepts a file shorter than it claims.
         (page_size,) = database.execute("PRAGMA page_size").fetchone()
         rows = database.execute("SELECT id, name, type FROM topics")
-        topics = {number: Topic(name, type_name) for number, name, type_name in rows}
+        topics = {number: Topic(str(name), str(type_name)) for number, name, type_name in rows}
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as pages:
         cells = (
             start + int.from_bytes(pages[pointer : pointer + 2])
@@ -59,9 +64,10 @@ def _sqlite_records(path: Path) -> Iterator[Record]:
         )
         # Pages are not in the order of their rows, and a row's id follows its size.
         for cell in sorted(cells, key=lambda at: _varint(pages, _varint(pages, at)[1])[0]):
-            with suppress(KeyError, ValueError, IndexError):  # Another table's row, or a torn one.
+            with suppress(DamagedDataError):  # Another table's row, or a torn one.
                 topic, nanoseconds, data = _message_row(_payload(pages, cell, page_size))
-                yield Record(topics[topic], nanoseconds, data)
+                if topic in topics:
+                    yield Record(topics[topic], nanoseconds, data)
 
 
 def _cell_count(pages: mmap.mmap, start: int) -> int:
@@ -81,7 +87,7 @@ def _payload(pages: mmap.mmap, cell: int, page_size: int) -> bytes:
     for _ in range(local, min(size, len(pages)), page_size - 4):
         link = (int.from_bytes(pages[link : link + 4]) - 1) * page_size
         if not 0 < link <= len(pages) - page_size:
-            raise ValueError("the row goes on beyond the file")
+            raise DamagedDataError("the row goes on beyond the file")
         parts.append(pages[link + 4 : link + page_size])
     return b"".join(parts)[:size]
 
@@ -90,12 +96,14 @@ def _message_row(payload: bytes) -> tuple[int, int, bytes]:
     """Topic id, time and data, from a row of the columns id, topic_id, timestamp and data."""
     body, at = _varint(payload, 0)
     types = []
-    while at < body:
+    while at < body and len(types) <= MESSAGE_COLUMNS:
         serial_type, at = _varint(payload, at)
         types.append(serial_type)
+    if len(types) != MESSAGE_COLUMNS:
+        raise DamagedDataError("the row holds no message")
     _, *integer_types, data_type = types
-    if data_type < FIRST_BLOB_TYPE or data_type % 2:
-        raise ValueError("the row holds no message")
+    if data_type < FIRST_BLOB_TYPE or data_type % 2 or set(integer_types) - INTEGER_SIZES.keys():
+        raise DamagedDataError("the row holds no message")
     integers = []
     for serial_type in integer_types:
         stored = payload[at : (at := at + INTEGER_SIZES[serial_type])]

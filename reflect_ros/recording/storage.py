@@ -16,7 +16,7 @@ from typing import Any
 from backports import zstd
 from rosbags.rosbag2 import Reader
 
-from reflect_ros.model.errors import InputError
+from reflect_ros.model.errors import DamagedDataError, InputError, decoding
 from reflect_ros.recording.salvage import Record, Topic, salvage
 from reflect_ros.recording.sources import is_recorders_folder, storage_files
 
@@ -47,11 +47,15 @@ class IndexedFile:
         last, skip = self.start, 0
         while connections and last + skip < self.end:
             try:
-                for found, last_read, data in self._reader.messages(connections, last + skip):
-                    last, skip = last_read, 0
-                    yield Record(topics[found.topic], last, data)
+                with decoding("the bag", "rosbags"):
+                    for found, time, data in self._reader.messages(connections, last + skip):
+                        # A damaged SQLite row may hold a value of any type.
+                        if not (isinstance(time, int) and isinstance(data, bytes | memoryview)):
+                            raise DamagedDataError("the row holds no message")
+                        last, skip = time, 0
+                        yield Record(topics[found.topic], last, data)
                 return
-            except Exception:  # Each storage and compression library has errors of its own.
+            except DamagedDataError:
                 damage.add(last)
                 skip = 2 * skip or FIRST_SKIP
 
@@ -107,10 +111,12 @@ class Storage:
                 yield topic.name, nanoseconds / 1e9, data
 
     def deserialize(self, topic: str, data: bytes) -> Any:
+        """Raises DamagedDataError for bytes that are no message of the topic's type."""
         from reflect_ros.recording.definitions import types_for  # A refusal does not wait for it.
 
-        plain = zstd.decompress(data) if data[: len(ZSTD_MAGIC)] == ZSTD_MAGIC else data
-        return types_for(self._topics[topic]).deserialize_cdr(plain, self.types[topic])
+        with decoding("the message", "rosbags", zstd.ZstdError):
+            plain = zstd.decompress(data) if data[: len(ZSTD_MAGIC)] == ZSTD_MAGIC else data
+            return types_for(self._topics[topic]).deserialize_cdr(plain, self.types[topic])
 
     def close(self) -> None:
         self._cleanup.close()
@@ -125,8 +131,9 @@ class Storage:
             target, path = path.resolve(), self._scratch() / f"bag{path.suffix}"
             path.symlink_to(target)
         try:
-            return IndexedFile(self._cleanup.enter_context(Reader(path)))
-        except Exception:  # Damage shows in many ways.
+            with decoding("the bag", "rosbags"):
+                return IndexedFile(self._cleanup.enter_context(Reader(path)))
+        except DamagedDataError:
             return SalvagedFile(path)
 
     def _scratch(self) -> Path:

@@ -10,7 +10,7 @@ from ros_messages import compressed, image
 from sensor_msgs.msg import CompressedImage, Image
 
 from reflect_ros.messages.images import read_color, read_depth
-from reflect_ros.model.errors import InputError
+from reflect_ros.model.errors import DamagedDataError, InputError
 
 MILLIMETRES = np.array([[800, 0, 0], [0, 1250, 800]], np.uint16)
 METRES = np.array([[0.8, np.nan, np.inf], [-np.inf, 1.25, 0.8]], np.float32)
@@ -87,7 +87,7 @@ def test_damaged_depth_is_an_error_or_finite_depth(data, form):
     )
     try:
         depth = read_depth(CompressedImage(format=form, data=array("B", damaged)))
-    except ValueError as error:
+    except DamagedDataError as error:
         assert "damaged" in str(error)
     else:
         assert np.isfinite(depth).all()
@@ -110,9 +110,9 @@ def test_a_raw_image_that_belies_its_header_is_an_error_or_has_that_size(
         width=width, height=height, encoding=encoding, step=width * pixel_size, data=content
     )
     color = depth = None
-    with suppress(Exception):  # Each decoding library has errors of its own.
+    with suppress(DamagedDataError, InputError):
         color = read_color(message)
-    with suppress(Exception):
+    with suppress(DamagedDataError, InputError):
         depth = read_depth(message)
     assert color is None or (color.shape, color.dtype) == ((height, width, 3), np.uint8)
     assert depth is None or (depth.shape, depth.dtype) == ((height, width), np.float32)
