@@ -1,11 +1,13 @@
 """Message types for reading a bag: the standard ones, the bag's own, or the drivers'."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
+from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from reflect_ros.messages.drivers import typestore
+from reflect_ros.messages.drivers import TASK, TOPIC_TYPES, typestore
 from reflect_ros.recording.salvage import Topic
 
 # Humble's SQLite bags carry no definitions. Two packages are named audio_common_msgs, and only
@@ -29,6 +31,30 @@ MGONZS13_TYPES = {
     "audio_common_msgs/msg/AudioInfo": "int32 format; int32 channels; int32 rate; int32 chunk",
 }
 HEADER_TYPES = ("builtin_interfaces/msg/Time", "std_msgs/msg/Header")
+TASK_EVENT = TOPIC_TYPES[TASK]
+# Older bags' marks end before these. Not every bag has definitions, so only the bytes can tell.
+ADDED_TO_MARKS = {"error_code": "", "task_id": ""}
+
+
+def deserialize(topic: Topic, data: bytes) -> Any:
+    try:
+        return types_for(topic).deserialize_cdr(data, topic.type)
+    except SerdeError:
+        if topic.type != TASK_EVENT:
+            raise
+    mark = _older_types().deserialize_cdr(data, TASK_EVENT)
+    kept = {name: getattr(mark, name) for name, _ in _older_types().fielddefs[TASK_EVENT][1]}
+    return typestore().types[TASK_EVENT](**kept, **ADDED_TO_MARKS)
+
+
+@cache
+def _older_types() -> Typestore:
+    types = typestore().fielddefs
+    constants, fields = types[TASK_EVENT]
+    kept = [field for field in fields if field[0] not in ADDED_TO_MARKS]
+    store = get_typestore(Stores.EMPTY)
+    store.register({**types, TASK_EVENT: (constants, kept)})
+    return store
 
 
 @lru_cache(maxsize=64)

@@ -112,11 +112,11 @@ class Storage:
 
     def deserialize(self, topic: str, data: bytes) -> Any:
         """Raises DamagedDataError for bytes that are no message of the topic's type."""
-        from reflect_ros.recording.definitions import types_for  # A refusal does not wait for it.
+        from reflect_ros.recording import definitions  # A refusal does not wait for it.
 
         with decoding("the message", "rosbags", zstd.ZstdError):
             plain = zstd.decompress(data) if data[: len(ZSTD_MAGIC)] == ZSTD_MAGIC else data
-            return types_for(self._topics[topic]).deserialize_cdr(plain, self.types[topic])
+            return definitions.deserialize(self._topics[topic], plain)
 
     def close(self) -> None:
         self._cleanup.close()
