@@ -7,6 +7,10 @@ from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sense_fault import SenseFault
 from reflect_ros.model.task import Task
 
+# Limits that say why a task was not watched to its end. Such a task gets no verdict.
+DISPLACED = "Another task started while this one was open, and only one is watched at a time."
+OUT_OF_TIME = "The task's marks are stamped in the past, and the camera's clock did not go back."
+
 
 def clock(time: float) -> str:
     """A time as captions and explanations give it, such as 01:05."""
@@ -85,3 +89,8 @@ class Summary:
     def end(self) -> float:
         """In sensor time."""
         return self.stamp + self.duration
+
+    @property
+    def unwatched(self) -> str:
+        """Why the task cannot be judged at all, if it cannot."""
+        return next((limit for limit in self.limits if limit in (DISPLACED, OUT_OF_TIME)), "")
