@@ -6,3 +6,4 @@ float64[<=1] opening  # 0 is shut, 1 wide open
 float64[<=1] force
 string grip           # unknown, empty or holding
 RobotEvent[] events
+SenseFault[] sense_faults

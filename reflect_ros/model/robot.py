@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from reflect_ros.model.sense_fault import SenseFault
+
 
 class Grip(StrEnum):
     UNKNOWN = "unknown"
@@ -22,6 +24,8 @@ class RobotEventKind(StrEnum):
     """A sudden force on the tool."""
     PROTECTIVE_STOP = "protective_stop"
     EMERGENCY_STOP = "emergency_stop"
+    COLLISION = "collision"
+    """Only captions report this. A cell's sensors report a contact, or a stop."""
 
 
 @dataclass(frozen=True)
@@ -45,3 +49,5 @@ class RobotReport:
     """Newtons."""
     grip: Grip = Grip.UNKNOWN
     events: tuple[RobotEvent, ...] = ()
+    sense_faults: tuple[SenseFault, ...] = ()
+    """Where the robot's readings contradict themselves."""

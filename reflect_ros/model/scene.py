@@ -107,6 +107,8 @@ class SceneGraph:
     """A small JPEG of the view, on the graphs that may become keyframes."""
     sense_faults: tuple[SenseFault, ...] = ()
     """The senses that do not count at present."""
+    unchecked: str = ""
+    """Why the camera and the arm have not been checked against each other, if they have not."""
 
     def find(self, name: str) -> SceneObject | None:
         return next((thing for thing in self.objects if thing.name == name), None)

@@ -19,3 +19,5 @@ class SenseFault:
     """A sentence: what was measured, and the likely cause."""
     fix: str
     """A sentence: what to do about it."""
+    repaired: bool = False
+    """A repair makes the sense agree, so it counts. The arm still does not move on it."""
