@@ -2,57 +2,70 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from reflect_ros.batch.job import Job, Outcome
+from reflect_ros.batch.provenance import bag_size
+from reflect_ros.batch.reuse import Reuse, Row
 from reflect_ros.model.errors import InputError
-from reflect_ros.recording.files import claim_folder, write_whole
+from reflect_ros.recording.files import check_unused, locked, read_json, write_json, write_whole
 from reflect_ros.recording.result import results_json
-from reflect_ros.recording.sources import storage_files
 
-Row = dict[str, Any]
-RESULTS, STAGING = "results.jsonl", ".staging"
+RESULTS, SUPERSEDED, STAGING = "results.jsonl", "superseded.jsonl", ".staging"
+QUESTION = "batch.json"
+# It marks a folder of version 0.1. No row of those is reused, so no answers can be mixed.
+FIRST_MARK = "batch.sha256"
 
 
 class Book:
-    def __init__(self, out: Path, bags_folder: Path) -> None:
-        self._out, self._bags_folder = out, bags_folder
+    def __init__(self, out: Path, bags_folder: Path, job: Job) -> None:
+        self._out, self._bags_folder, self._job = out, bags_folder, job
         self._rows: dict[str, Row] = {}
-        with suppress(FileNotFoundError):
-            for line in (out / RESULTS).read_bytes().splitlines():
-                with suppress(ValueError):  # A line that a kill cut short.
-                    row = json.loads(line)
-                    self._rows[row["bag"]] = row
-        self.tidy()
 
     @property
     def rows(self) -> list[Row]:
         return [self._rows[name] for name in sorted(self._rows)]
 
-    def undone(self, bags: Sequence[Path]) -> list[Path]:
-        """Those with no verdict, and those that have changed in size since they got one."""
-        rows = ((bag, self._rows.get(self._name(bag))) for bag in bags)
-        return [bag for bag, row in rows if not row or row["error"] or row["bytes"] != _size(bag)]
+    def resume(self, bags: Sequence[Path]) -> list[Path]:
+        """Takes up the earlier rows that still hold, and returns the bags that have none.
+
+        Every other verdict is set aside, and comes back if what made it does.
+        """
+        earlier = [*_read(self._out / SUPERSEDED), *_read(self._out / RESULTS)]
+        newest_first = defaultdict(list)
+        for row in reversed(earlier):
+            newest_first[row["bag"]].append(row)
+        reuse = Reuse(self._job, self._out)
+        found = (reuse.first_valid(bag, newest_first[self._name(bag)]) for bag in bags)
+        self._rows = {row["bag"]: row for row in found if row}
+        kept = set(map(_answer, self.rows))
+        aside = {_answer(row): row for row in earlier if row["results"]}
+        # A row must be in its new file before it leaves the old one.
+        if aside.keys() - kept:
+            write_whole(self._out / SUPERSEDED, _lines(aside.values()))
+        self.tidy()
+        if (self._out / SUPERSEDED).exists():
+            write_whole(self._out / SUPERSEDED, _lines(aside[k] for k in aside if k not in kept))
+        return [bag for bag in bags if self._name(bag) not in self._rows]
 
     def enter(self, outcome: Outcome) -> None:
         name = self._name(outcome.bag)
         results = self._moved_into_place(outcome, name)
         answer = results_json(results) if results else {"verdict": None, "results": []}
-        row = {"bag": name, **answer, "error": outcome.error or None, "bytes": _size(outcome.bag)}
+        row = {"bag": name, **answer, "error": outcome.error or None}
+        row |= {"bytes": bag_size(outcome.bag), "made_from": outcome.made_from}
         with (self._out / RESULTS).open("ab") as file:
-            file.write(_line(row))
+            file.write(_lines([row]))
         self._rows[name] = row
 
     def tidy(self) -> None:
         """Leaves one line a bag, in order, and no half-made episode."""
-        write_whole(self._out / RESULTS, b"".join(map(_line, self.rows)))
+        write_whole(self._out / RESULTS, _lines(self.rows))
         shutil.rmtree(self._out / STAGING, ignore_errors=True)
 
     def _name(self, bag: Path) -> str:
@@ -76,30 +89,34 @@ class Book:
 @contextmanager
 def open_book(out: Path, bags_folder: Path, job: Job) -> Iterator[Book]:
     """Resumes only the same work, so that a table never mixes answers to different questions."""
-    task = job.task_file.model_dump_json() if job.task_file else ""
-    fingerprint = sha256(
-        f"{bags_folder}{task}{job.settings.model_dump_json()}".encode()
-    ).hexdigest()
-    mark = out / "batch.sha256"
-    if not mark.exists():
-        claim_folder(out)
-        write_whole(mark, fingerprint.encode())
-    if mark.read_text() != fingerprint:
-        raise InputError(
-            f"{out} holds results for other bags, another task or other settings; change --out"
-        )
-    try:
-        with FileLock(out / ".lock", timeout=0):
-            yield Book(out, bags_folder)
-    except Timeout as error:
-        raise InputError(f"another batch is writing to {out}") from error
+    # Defaults are left out, since a later version has more of them.
+    task, settings = (
+        given and given.model_dump(mode="json", exclude_defaults=True)
+        for given in (job.task_file, job.settings)
+    )
+    question = {"bags": bags_folder.as_uri(), "task": task, "settings": settings}
+    with locked(out):
+        if not (out / QUESTION).exists():
+            if not (out / FIRST_MARK).exists():
+                check_unused(out)
+            write_json(out / QUESTION, question)
+        if read_json(out / QUESTION, dict[str, Any]) != question:
+            raise InputError(
+                f"{out} holds results for other bags, another task or other settings; change --out"
+            )
+        yield Book(out, bags_folder, job)
 
 
-def _line(row: Row) -> bytes:
-    return f"{json.dumps(row)}\n".encode()
+def _read(path: Path) -> Iterator[Row]:
+    for line in path.read_bytes().splitlines() if path.exists() else ():
+        with suppress(ValueError):  # A line that a kill cut short.
+            yield json.loads(line)
 
 
-def _size(bag: Path) -> int:
-    with suppress(InputError, OSError):
-        return sum(file.stat().st_size for file in storage_files(bag))
-    return 0
+def _answer(row: Row) -> str:
+    """The same for two copies of a row, whenever each last looked at the bag."""
+    return json.dumps([row["bag"], row["results"]])
+
+
+def _lines(rows: Iterable[Row]) -> bytes:
+    return "".join(f"{json.dumps(row)}\n" for row in rows).encode()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from reflect_ros.batch.book import Row
+from reflect_ros.batch.reuse import Row
 from reflect_ros.model.diagnosis import Diagnosis
 from reflect_ros.recording.files import write_whole
 from reflect_ros.report.index import Entry, write_index
@@ -41,7 +41,9 @@ def entries(out: Path, rows: Sequence[Row]) -> Iterator[Entry]:
         for number, result in enumerate(row["results"], 1):
             name = f"{bag} ({number})" if len(row["results"]) > 1 else bag
             report = out / result["episode"] / "report.html" if result["episode"] else None
-            yield Entry(name, report, read_diagnosis(result))
+            yield Entry(
+                name, report if report and report.exists() else None, read_diagnosis(result)
+            )
 
 
 def by_cause_and_step(found: Sequence[Entry]) -> list[tuple[str, list[str]]]:

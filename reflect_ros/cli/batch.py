@@ -36,7 +36,7 @@ def run(
     if not (bags := find_bags(folder := folder.resolve())):
         raise InputError(f"{folder}: no rosbag2 was found in it")
 
-    from reflect_ros.batch.book import STAGING, open_book
+    from reflect_ros.batch.book import STAGING, SUPERSEDED, open_book
     from reflect_ros.batch.job import Job
     from reflect_ros.batch.tables import entries, write_tables
     from reflect_ros.batch.workers import run_here, run_on_cluster
@@ -44,7 +44,8 @@ def run(
     out = (out or Path(f"{folder.name}-results")).resolve()
     job = Job(settings, task_file, out / STAGING)
     with open_book(out, folder, job) as book:
-        undone = book.undone(bags)
+        undone = book.resume(bags)
+        write_tables(out, book.rows)  # Should this run be killed, they show no outdated row.
         outcomes = (
             run_on_cluster(job, undone, scheduler) if scheduler else run_here(job, undone, workers)
         )
@@ -55,6 +56,8 @@ def run(
         book.tidy()
         index = write_tables(out, book.rows)
     _show(list(entries(out, book.rows)))
+    if (superseded := out / SUPERSEDED).exists() and superseded.stat().st_size:
+        console.print(f"\nEarlier results that no longer hold are kept in {superseded}.")
     console.print(f"\nWrote {index}, with results.csv and results.jsonl beside it.")
 
 

@@ -16,6 +16,8 @@ os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 
 MODEL_FILES = ("*.json", "*.txt", "*.model", "*.jinja", "*.safetensors")
 logger = logging.getLogger(__name__)
+requested: dict[str, str] = {}
+"""The revision that this process got of each model that it asked for by name."""
 
 
 def cache_path(*parts: str) -> Path:
@@ -29,6 +31,12 @@ def is_at_hand(name: str) -> bool:
     return Path(name).is_dir() or cache_path("models", name).exists()
 
 
+def revision(name: str) -> str:
+    """The hub's commit of a model that has been downloaded; otherwise empty."""
+    link = cache_path("models", name)
+    return link.resolve().name if link.exists() else ""
+
+
 def model_folder(name: str, files: Sequence[str] = MODEL_FILES) -> Path:
     """The folder of a model given by path or by Hugging Face name, downloaded on first use.
 
@@ -37,9 +45,15 @@ def model_folder(name: str, files: Sequence[str] = MODEL_FILES) -> Path:
     if Path(name).is_dir():
         return Path(name)
     link = cache_path("models", name)
-    if link.exists():
-        return link
+    try:
+        if not link.exists():
+            _download(name, files, link)
+    finally:
+        requested[name] = revision(name)
+    return link
 
+
+def _download(name: str, files: Sequence[str], link: Path) -> None:
     from huggingface_hub import snapshot_download
 
     logger.warning("Downloading %s from Hugging Face (first use only).", name)
@@ -53,4 +67,3 @@ def model_folder(name: str, files: Sequence[str] = MODEL_FILES) -> Path:
     staged = link.with_name(f"{link.name}.{os.getpid()}")
     staged.symlink_to(folder)
     staged.replace(link)
-    return link

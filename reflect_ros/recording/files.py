@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from itertools import count
@@ -16,6 +17,7 @@ from reflect_ros.model.errors import InputError
 
 ValueT = TypeVar("ValueT")
 LONGEST_NAME = 40
+LOCK = ".lock"
 MOST_JSON_BYTES = 500_000_000
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -47,13 +49,45 @@ def read_json(path: Path, value_type: type[ValueT]) -> ValueT:
 
 
 def check_unused(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - {folder / LOCK}):
         raise InputError(f"{folder} exists already, and is never overwritten")
 
 
 def claim_folder(folder: Path) -> None:
     check_unused(folder)
     folder.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder, and refuses it to every other run. A kill leaves no stale lock."""
+    from filelock import FileLock, Timeout
+
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / LOCK, timeout=0, thread_local=False).acquire()
+    except Timeout as error:
+        raise InputError(f"another run is writing to {folder}") from error
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Only a run that wrote nothing leaves them empty.
+                (folder / LOCK).unlink()
+                for path in new:
+                    path.rmdir()
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[None]:
+    """An empty folder that is this run's alone, however close together two runs start."""
+    check_unused(folder)
+    with ExitStack() as stack:
+        with suppress(OSError):  # The first write fails too, where its writer expects it.
+            stack.enter_context(locked(folder))
+        check_unused(folder)
+        yield
 
 
 def dated_folder(parent: Path, title: str) -> Path:

@@ -1,7 +1,7 @@
 """A bag, a stored episode or a caption file to its diagnoses, without DDS."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import count, takewhile
@@ -14,7 +14,7 @@ from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.recording.archive import Archive
 from reflect_ros.recording.episode import Episode, StoredAttempt, is_episode
-from reflect_ros.recording.files import check_unused, write_whole
+from reflect_ros.recording.files import new_folder, write_whole
 from reflect_ros.recording.result import Result, unsaved
 from reflect_ros.recording.rewording import as_task_file, reworded_summary
 from reflect_ros.recording.sources import is_bag
@@ -51,8 +51,12 @@ class OfflineRun:
         """
         if not source.exists():
             raise InputError(f"{source}: no such file or folder")
-        if out:
-            check_unused(out)
+        with new_folder(out) if out else nullcontext():
+            yield from self._explain(source, task_file, out, on_progress)
+
+    def _explain(
+        self, source: Path, task_file: TaskFile | None, out: Path | None, on_progress: OnProgress
+    ) -> Iterator[Result]:
         folders = _task_folders(out) if out else None
         archive = Archive(self._settings.episodes.folder, source.resolve().as_uri(), folders)
         stored: Iterator[Stored]

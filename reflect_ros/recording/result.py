@@ -9,6 +9,7 @@ from reflect_ros.model.summary import Summary
 from reflect_ros.recording.episode import StoredAttempt
 
 WORST_FIRST = (Verdict.FAILURE, Verdict.UNKNOWN, Verdict.SUCCESS)
+UNSAVED = "The episode could not be stored in full"
 
 
 @dataclass(frozen=True)
@@ -38,4 +39,4 @@ def results_json(results: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 
 def unsaved(error: OSError) -> str:
-    return f"The episode could not be stored in full: {error.strerror}."
+    return f"{UNSAVED}: {error.strerror}."

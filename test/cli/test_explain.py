@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -42,6 +43,20 @@ def test_several_tasks_give_one_object_with_the_failure_on_top(tmp_path, no_llm)
     again = reflect("explain", source, "--out", tmp_path / "out", *no_llm)
     assert again.returncode == 2 and "never overwritten" in again.stderr
     assert files(tmp_path / "out") == stored
+
+
+def test_of_two_runs_started_together_into_one_folder_one_is_refused(tmp_path, no_llm):
+    """The first waits on a pipe for its captions, and so has written nothing yet."""
+    os.mkfifo(pipe := tmp_path / "captions.txt")
+    out = tmp_path / "out"
+    with subprocess.Popen(map(str, (*REFLECT, "explain", pipe, "--out", out, *no_llm))) as first:
+        with pipe.open("w") as captions:
+            second = reflect("explain", EPISODE, "--out", out, *no_llm)
+            captions.write("Goal: mug is clean\n00:01. Action: wash mug. Visual observation: mug.")
+        assert first.wait() == 0
+    assert second.returncode == 2 and "another run is writing" in second.stderr
+    assert json.loads((out / "episode.json").read_text())["origin"] == pipe.as_uri()
+    assert not list(out.glob(".*"))
 
 
 def test_an_episode_that_was_killed_is_unknown_and_its_report_is_named(tmp_path, no_llm):

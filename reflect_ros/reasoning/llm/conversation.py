@@ -7,6 +7,7 @@ from dataclasses import replace
 from reflect_ros.model.diagnosis import Exchange
 from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.reasoning.llm.request import (
+    UNAVAILABLE,
     Backend,
     LlmDownError,
     LlmError,
@@ -52,9 +53,7 @@ class Conversation:
             self.exchanges.append(self._backend.complete(request))
         except LlmDownError as error:
             self._backend = None
-            self.limits.append(
-                f"The LLM is unavailable ({error}), so this rests on the evidence alone."
-            )
+            self.limits.append(f"{UNAVAILABLE} ({error}), so this rests on the evidence alone.")
             return None
         except LlmError as error:
             self.exchanges.append(error.exchange or request.exchange(""))

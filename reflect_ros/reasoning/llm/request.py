@@ -9,6 +9,8 @@ from reflect_ros.model.diagnosis import Exchange
 
 # English takes about four characters a token, and captions, with their digits, fewer.
 CHARACTERS_PER_TOKEN = 3
+UNAVAILABLE = "The LLM is unavailable"
+"""Begins the limit of a diagnosis that had to do without it."""
 
 
 class LlmError(Exception):
@@ -35,6 +37,10 @@ class Request:
     def exchange(self, answer: str, prompt_tokens: int = 0, answer_tokens: int = 0) -> Exchange:
         prompt = f"{self.instructions}\n\n{self.prompt}"
         return Exchange(self.purpose, prompt, answer, prompt_tokens, answer_tokens)
+
+
+PROBE = Request("probe", "Answer in one word.", "Say yes.", 20)
+"""Shows whether a server works, and tells it nothing."""
 
 
 class Backend(Protocol):
