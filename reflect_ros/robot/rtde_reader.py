@@ -21,13 +21,17 @@ VARIABLES = [
 ]  # fmt: skip
 STOPPED = 1
 PROGRAM_RUNNING_BIT = 0b10
+SAFE_MODES = (1, 2)
+"""Normal and reduced."""
+NORMAL_PRIORITY = -1
+"""By default, on a real-time kernel, ur_rtde runs ahead of every other process."""
 
 
 def stream_states(host: str, pipe: Connection) -> None:
     from rtde_receive import RTDEReceiveInterface
 
     signal.setitimer(signal.ITIMER_REAL, CONNECTING)
-    robot = RTDEReceiveInterface(host, RATE, VARIABLES)
+    robot = RTDEReceiveInterface(host, RATE, VARIABLES, rt_priority=NORMAL_PRIORITY)
     previous, offset = robot.getTimestamp(), math.inf
     while True:
         time.sleep(0.5 / RATE)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from threading import Event
 
 import numpy as np
@@ -14,15 +14,13 @@ from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.robot import robotiq
 from reflect_ros.robot.arm import Fault, MotionError
-from reflect_ros.robot.controller import ControllerState, from_ur_pose, to_ur_pose
+from reflect_ros.robot.controller import ControllerState, from_ur_pose
 from reflect_ros.robot.live_view import LiveView
 from reflect_ros.robot.swept_path import separation, straight_path
 from reflect_ros.robot.ur5e_checks import check_clear, check_pose, check_ready, check_workspace
-from reflect_ros.robot.ur5e_control import Control, ControlInterface, controlling
+from reflect_ros.robot.ur5e_control import Control, controlling
 
 POLL = 0.008
-ACCELERATION, BRAKING = 0.5, 4.0
-"""Metres a second squared. At the top speed, braking takes 8 mm."""
 ARRIVED = (0.002, 0.02)
 """Metres and radians from the target."""
 PROGRESS, STALLED = (0.0005, 0.005), 2.0
@@ -41,12 +39,10 @@ class UR5eArm:
         settings: Settings,
         view: LiveView,
         latest_state: Callable[[], ControllerState | None],
-        open_control: Callable[[], ControlInterface],
-        open_gripper: Callable[[], robotiq.RobotiqSocket],
+        host: str,
     ) -> None:
         self._settings, self._limits = settings, settings.robot.motion
-        self._view, self._latest_state = view, latest_state
-        self._open_control, self._open_gripper = open_control, open_gripper
+        self._view, self._latest_state, self._host = view, latest_state, host
         self._control: Control | None = None
         self._tool_in_tcp = np.eye(4)
         self._resting_force: tuple[float, ...] = ()
@@ -60,14 +56,12 @@ class UR5eArm:
             reason = "Another robot program is running, and taking control would stop it."
             raise MotionError(Fault.REFUSED, reason)
         self._resting_force = self._state_at_rest().wrench[:3]
-        with controlling(self._open_control) as control:
-            with control.exclusive() as interface:
-                # The pendant's TCP stays as it is, since safety planes and other programs use it.
-                tcp = from_ur_pose(interface.getTCPOffset())
+        with controlling(self._host) as control:
+            # The pendant's TCP stays as it is, since safety planes and other programs use it.
+            tcp = control.tcp_offset()
             tool = from_ur_pose((0, 0, self._settings.robot.tcp_offset, 0, 0, 0))
             self._tool_in_tcp, self._control = np.linalg.inv(tcp) @ tool, control
             try:
-                self._await_live(cancel)  # Nothing was received while ur_rtde connected.
                 yield
             finally:
                 self._control = None
@@ -91,17 +85,14 @@ class UR5eArm:
 
         force_limit = max(self._limits.force_limit, self._force(start) + BACKING_OFF)
         self._await_live(cancel)
-        with control.exclusive() as interface:
-            if not interface.isPoseWithinSafetyLimits(to_ur_pose(goal)):
-                self._watch(cancel)  # The answer is also no when a stop has ended our program.
-                raise MotionError(Fault.OUT_OF_REACH, "The controller's limits exclude the target.")
-            self._watch(cancel)
-            try:
-                self._travel(interface, goal, force_limit, cancel)
-            except BaseException:
-                with suppress(RuntimeError):  # With no connection, the watchdog stops the arm.
-                    interface.stopL(BRAKING)
-                raise
+        if not control.allows(goal):
+            raise MotionError(Fault.OUT_OF_REACH, "The controller's limits exclude the target.")
+        self._watch(cancel)
+        try:
+            self._travel(control, goal, force_limit, cancel)
+        except BaseException:
+            control.brake()
+            raise
 
     def grip(self, cancel: Event) -> bool:
         self._drive_fingers(robotiq.CLOSE, cancel)
@@ -114,36 +105,32 @@ class UR5eArm:
         with self._gripper() as gripper:
             return gripper.holding()
 
-    def _travel(
-        self, interface: ControlInterface, goal: Transform, force_limit: float, cancel: Event
-    ) -> None:
-        accepted = interface.moveL(to_ur_pose(goal), self._limits.speed, ACCELERATION, True)
+    def _travel(self, control: Control, goal: Transform, force_limit: float, cancel: Event) -> None:
+        control.start_move(goal, self._limits.speed)
         last_pose, last_moved = goal, time.monotonic()
         while True:
+            is_moving = control.is_moving()  # It waits for the controller's next state.
             state = self._watch(cancel)
-            if not (accepted and interface.kickWatchdog()):
-                raise MotionError(Fault.DISCONNECTED, "The controller has ended our program.")
             if not (force := self._force(state)) <= force_limit:
                 raise MotionError(Fault.FORCE_LIMIT, f"The tool met a force of {force:.0f} N.")
             pose = from_ur_pose(state.tcp_pose)
-            # Progress is negative before a move starts too, so only the pose proves arrival.
-            if _within(pose, goal, ARRIVED) and interface.getAsyncOperationProgress() < 0:
+            if _within(pose, goal, ARRIVED) and not is_moving:
                 return
             if not _within(pose, last_pose, PROGRESS):
                 last_pose, last_moved = pose, time.monotonic()
             elif time.monotonic() - last_moved > STALLED:
                 short = separation(pose, goal)[0] * 1000
                 raise MotionError(Fault.NOT_ARRIVED, f"The tool stopped {short:.0f} mm short.")
-            cancel.wait(POLL)
 
     def _drive_fingers(self, position: int, cancel: Event) -> None:
-        self._require_control()
+        control = self._require_control()
         self._await_live(cancel)
         with self._gripper() as gripper:
             gripper.start_moving(position, self._limits.grip_force)
 
             def finished() -> bool:
                 self._watch(cancel)
+                control.check()
                 return gripper.has_finished(position)
 
             try:
@@ -155,8 +142,9 @@ class UR5eArm:
 
     @contextmanager
     def _gripper(self) -> Iterator[robotiq.RobotiqSocket]:
+        self._require_control().check()  # After a lost link, the gripper is left alone too.
         try:
-            with self._open_gripper() as gripper:
+            with robotiq.RobotiqSocket(self._host) as gripper:
                 yield gripper
         except OSError as error:
             raise MotionError(Fault.DISCONNECTED, f"The gripper failed: {error}.") from error

@@ -12,9 +12,9 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.cell import Box, Fixture
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.controller import ControllerState
+from reflect_ros.robot.rtde_reader import SAFE_MODES
 from reflect_ros.robot.swept_path import Block, Points, find_obstacle, seen_points, without_arm
 
-NORMAL, REDUCED = 1, 2
 RUNNING = 7
 BASE_RADIUS = 0.2
 """Nearer the base's axis than this, a slow tool needs a fast shoulder."""
@@ -29,7 +29,7 @@ CABINET = 0.06
 
 
 def check_ready(state: ControllerState) -> None:
-    if state.safety_mode not in (NORMAL, REDUCED):
+    if state.safety_mode not in SAFE_MODES:
         reason = f"The arm is stopped (safety mode {state.safety_mode}); see the pendant."
         raise MotionError(Fault.SAFETY_STOP, reason)
     if state.robot_mode != RUNNING:

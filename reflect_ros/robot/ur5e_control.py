@@ -1,75 +1,85 @@
-"""ur_rtde's control interface, open for one skill and guarded by the controller's watchdog."""
+"""Control of the arm for one skill, through a process that is never started twice for it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from threading import Event, Lock, Thread
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
 from typing import Any
 
+from reflect_ros.model.geometry import Transform
+from reflect_ros.robot import rtde_commander
 from reflect_ros.robot.arm import Fault, MotionError
+from reflect_ros.robot.controller import from_ur_pose, to_ur_pose
+from reflect_ros.robot.rtde_process import rtde_process
+from reflect_ros.robot.rtde_program import PATIENCE
 
-WATCHDOG = 5.0
-"""Hertz. If this process hangs or dies, the controller ends our program within one period."""
-IDLE_KICKS = 0.02
-"""Seconds between kicks while the arm is at rest."""
-
-ControlInterface = Any
-"""rtde_control.RTDEControlInterface, which has no type stubs."""
-
-
-def connect(host: str) -> ControlInterface:
-    """Starts ur_rtde's program on the controller, which ends any other."""
-    from rtde_control import RTDEControlInterface
-
-    return RTDEControlInterface(host)
+ACCELERATION = 0.5
+"""Metres a second squared."""
+ANSWER_TIME = 4 * PATIENCE
+"""Seconds. The process bounds its own waits, so one that takes longer has been suspended."""
 
 
 class Control:
-    def __init__(self, interface: ControlInterface) -> None:
-        self._interface = interface
-        self._lock = Lock()
+    """Poses are of the pendant's TCP. Once our program has ended, each call raises `MotionError`.
 
-    @contextmanager
-    def exclusive(self) -> Iterator[ControlInterface]:
-        """Meanwhile only the caller can kick the watchdog, so the arm stops should it hang."""
-        with self._lock:
-            try:
-                yield self._interface
-            except (RuntimeError, ValueError) as error:
-                raise MotionError(Fault.DISCONNECTED, f"ur_rtde failed: {error}") from error
+    The arm brakes unless a call comes every `rtde_commander.UNSUPERVISED` seconds of a move.
+    """
 
-    def kick_until(self, done: Event) -> None:
-        with suppress(MotionError):  # The next motion meets the same fault, and reports it.
-            while not done.wait(IDLE_KICKS):
-                with self.exclusive() as interface:
-                    interface.kickWatchdog()
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+        self._failure: MotionError | None = None
+        self._answer()
+
+    def tcp_offset(self) -> Transform:
+        return from_ur_pose(self._call("tcp_offset"))
+
+    def allows(self, pose: Transform) -> bool:
+        """Whether the controller's safety limits do."""
+        return bool(self._call("allows", to_ur_pose(pose)))
+
+    def start_move(self, pose: Transform, speed: float) -> None:
+        self._call("move", to_ur_pose(pose), speed, ACCELERATION)
+
+    def is_moving(self) -> bool:
+        """False before a move has begun, too."""
+        return bool(self._call("is_moving"))
+
+    def brake(self) -> None:
+        """Along the tool's line, and returns at rest."""
+        self._call("brake")
+
+    def check(self) -> None:
+        self._call("keep_alive")
+
+    def end(self) -> None:
+        self._call(rtde_commander.END)
+
+    def _call(self, *request: object) -> Any:
+        if self._failure:
+            raise self._failure
+        with suppress(OSError):  # The process has ended, and its last message says why.
+            self._pipe.send(request)
+        return self._answer()
+
+    def _answer(self) -> Any:
+        fault, value = Fault.DISCONNECTED, "The controller fell silent, or ur_rtde crashed."
+        with suppress(EOFError, OSError):
+            if self._pipe.poll(ANSWER_TIME):
+                fault, value = self._pipe.recv()
+        if fault:
+            self._failure = MotionError(Fault(fault), value)
+            raise self._failure
+        return value
 
 
 @contextmanager
-def controlling(open_interface: Callable[[], ControlInterface]) -> Iterator[Control]:
-    """Tries once, and never uploads the program again, so that a stopped arm stays stopped."""
-    try:
-        interface = open_interface()
-    except (RuntimeError, ValueError) as error:
-        raise MotionError(
-            Fault.REFUSED,
-            f"The control interface did not open ({error}). The pendant must be in Remote Control, "
-            "and no other RTDE client, URCap or fieldbus may own the input registers.",
-        ) from error
-    control, done = Control(interface), Event()
-    keeper = Thread(target=control.kick_until, args=(done,), daemon=True)
-    with ExitStack() as stack:
-        stack.callback(_close, interface)
-        with control.exclusive():
-            if not interface.setWatchdog(WATCHDOG):
-                raise MotionError(Fault.DISCONNECTED, "The controller did not set its watchdog.")
-        keeper.start()
-        stack.callback(keeper.join)
-        stack.callback(done.set)
-        yield control
+def controlling(host: str) -> Iterator[Control]:
+    """Starts our program on an idle controller, and leaves none of it loaded.
 
-
-def _close(interface: ControlInterface) -> None:
-    """Ending the program also keeps it from resuming when a safeguard stop is lifted."""
-    with suppress(RuntimeError):  # The connection is gone, and the watchdog ends the program.
-        interface.stopScript()
-    interface.disconnect()
+    A fault at the end, such as a program that would not unload, outranks any earlier one.
+    """
+    with rtde_process(rtde_commander, host) as pipe:
+        control = Control(pipe)
+        try:
+            yield control
+        finally:
+            control.end()

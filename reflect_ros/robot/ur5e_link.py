@@ -1,15 +1,12 @@
 """The UR5e's state over RTDE. It only listens, so it can run beside any robot program."""
 
-import subprocess
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from multiprocessing import Pipe
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 
 from reflect_ros.robot import rtde_reader
 from reflect_ros.robot.controller import FRESH, ControllerState
 from reflect_ros.robot.reconnecting import Reconnecting
+from reflect_ros.robot.rtde_process import rtde_process
 
 
 class UR5eLink(Reconnecting):
@@ -25,7 +22,7 @@ class UR5eLink(Reconnecting):
         return state if state and state.age < FRESH else None
 
     def _read(self) -> None:
-        with _reader(self._host) as pipe:
+        with rtde_process(rtde_reader, self._host) as pipe:
             while not self._closing.is_set():
                 if pipe.poll(FRESH):
                     self._take(_receive(pipe))
@@ -46,21 +43,3 @@ def _receive(pipe: Connection) -> ControllerState:
     if isinstance(message, str):
         raise ConnectionError(message)
     return ControllerState(**message)
-
-
-@contextmanager
-def _reader(host: str) -> Iterator[Connection]:
-    ours, theirs = Pipe(duplex=False)
-    with theirs:
-        process = subprocess.Popen(
-            [sys.executable, "-P", rtde_reader.__file__, host, str(theirs.fileno())],
-            pass_fds=[theirs.fileno()],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C must not blind us while the arm is being stopped.
-        )
-    with ours, process:
-        try:
-            yield ours
-        finally:
-            process.kill()

@@ -1,5 +1,6 @@
-"""Each test tries to break one safety rule. The control interface is a stand-in."""
+"""Each test tries to break one safety rule. ur_rtde is real; the controller is a stand-in."""
 
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -8,7 +9,7 @@ from threading import Event, Thread
 import numpy as np
 import pytest
 from pydantic import ValidationError
-from ur_stand_in import HOST, START, Controller, eventually, serving, shifted, table_view
+from ur_stand_in import HOST, START, STOPPED, Controller, eventually, serving, shifted, table_view
 
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.settings import Settings
@@ -16,7 +17,6 @@ from reflect_ros.robot import ur5e_arm
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.controller import from_ur_pose
 from reflect_ros.robot.live_view import LiveView
-from reflect_ros.robot.robotiq import RobotiqSocket
 from reflect_ros.robot.ur5e_arm import UR5eArm
 
 NEAR, FAR = shifted(START, y=-0.02), shifted(START, y=-0.5)
@@ -29,14 +29,7 @@ class Cell:
         self.robot, self.view, self.cancel = robot, LiveView(""), Event()
         self.frame, self.published_joints = table_view(0), None
         self.lags = {"joints": 0, "depth": 0, "scene": 0}
-        self.open_control = robot.open
-        self.arm = UR5eArm(
-            Settings(),
-            self.view,
-            robot.state,
-            lambda: self.open_control(),
-            lambda: RobotiqSocket(HOST),
-        )
+        self.arm = UR5eArm(Settings(), self.view, lambda: robot.state(), HOST)
         self.done = Event()
 
     def feed(self):
@@ -93,18 +86,14 @@ def impatient(monkeypatch):
     monkeypatch.setattr(ur5e_arm, "PATIENCE", 0.3)
 
 
-def names(robot):
-    return [call[0] for call in robot.calls]
-
-
 @pytest.mark.parametrize("tcp", [(0, 0, 0, 0, 0, 0), (0.02, 0, 0.2, 0.1, 0, 1.5)])
 def test_a_move_arrives_whatever_the_pendants_tcp(cell, tcp):
     cell.robot.__init__(tcp)
     assert cell.move(NEAR) is None
     tool = cell.robot.tcp @ np.linalg.inv(from_ur_pose(tcp)) @ from_ur_pose((0, 0, 0.15, 0, 0, 0))
     assert tool == pytest.approx(NEAR)
-    assert names(cell.robot) == ["open", "setWatchdog", "moveL", "stopScript", "disconnect"]
-    assert cell.robot.calls[2][2:] == (0.1, 0.5, True)
+    assert cell.robot.names() == ["upload", "setWatchdog", "moveL", "stopScript"]
+    assert cell.robot.calls[-2][-3:] == (0.1, 0.5, True)
 
 
 def test_no_setting_lifts_the_speed_limit():
@@ -154,10 +143,8 @@ def test_a_path_that_was_blocked_since_the_last_move_is_refused(cell):
         (lambda cell: cell.cancel.set(), Fault.CANCELLED),
         (lambda cell: setattr(cell.robot, "wrench", (30, 30, 0, 0, 0, 0)), Fault.FORCE_LIMIT),
         (lambda cell: setattr(cell.robot, "wrench", (np.nan,) * 6), Fault.FORCE_LIMIT),
-        (lambda cell: setattr(cell.robot, "safety_mode", 3), Fault.SAFETY_STOP),
         (lambda cell: setattr(cell.robot, "safety_mode", 5), Fault.SAFETY_STOP),
-        (lambda cell: setattr(cell.robot, "stream", "silent"), Fault.DISCONNECTED),
-        (lambda cell: setattr(cell.robot, "runtime_state", 1), Fault.DISCONNECTED),
+        (lambda cell: setattr(cell.robot, "state", lambda: None), Fault.DISCONNECTED),
         (lambda cell: setattr(cell.robot, "stops_after", 0.1), Fault.NOT_ARRIVED),
         (lambda cell: cell.lags.update(depth=None), Fault.STALE_SCENE),
         (lambda cell: cell.view.add_depth_stamp(time.time() - 3), Fault.REFUSED),
@@ -165,7 +152,7 @@ def test_a_path_that_was_blocked_since_the_last_move_is_refused(cell):
 )
 def test_a_move_under_way_is_stopped(cell, disturb, expected):
     assert cell.interrupt(lambda: disturb(cell)) == expected
-    assert names(cell.robot)[2:] == ["moveL", "stopL", "stopScript", "disconnect"]
+    assert cell.robot.names()[2:] == ["moveL", "stopL", "stopScript"]
     assert cell.robot.tcp[1, 3] > FAR[1, 3] + 0.25
 
 
@@ -173,10 +160,9 @@ def test_an_exception_of_any_kind_stops_the_arm(cell):
     def interrupted():
         raise KeyboardInterrupt
 
-    cell.robot.getAsyncOperationProgress = interrupted
     with pytest.raises(KeyboardInterrupt):
-        cell.move(NEAR)
-    assert names(cell.robot)[2:] == ["moveL", "stopL", "stopScript", "disconnect"]
+        cell.interrupt(lambda: setattr(cell.view, "suspicion", interrupted))
+    assert cell.robot.names()[2:] == ["moveL", "stopL", "stopScript"]
 
 
 def test_the_tool_may_back_off_from_a_contact_but_not_press_on(cell):
@@ -193,22 +179,23 @@ def test_the_tool_may_back_off_from_a_contact_but_not_press_on(cell):
     assert (cell.attempt(back_off), cell.robot.count("moveL")) == (Fault.FORCE_LIMIT, 2)
 
 
-def test_the_watchdog_is_kicked_at_rest_but_not_for_a_supervisor_that_hangs(cell):
-    kicks = []
+def test_a_safeguard_stop_ends_the_skill_and_its_reset_moves_nothing(cell):
+    assert cell.interrupt(cell.robot.safeguard_stop) == Fault.SAFETY_STOP
+    cell.robot.reset_safeguard()
+    assert (cell.robot.moving, cell.robot.runtime_state) == (False, STOPPED)
 
-    def hang():
-        kicks.append(cell.robot.kicks)
-        time.sleep(0.2)
-        kicks.append(cell.robot.kicks)
-        return -1
 
-    def rest_then_move():
-        eventually(lambda: cell.robot.kicks > 2)
-        cell.arm.move(NEAR, cell.cancel)
+def test_a_lost_link_costs_one_skill_and_leaves_the_gripper_alone(cell):
+    def grip_without_a_link():
+        cell.robot.control_link.shutdown(socket.SHUT_RDWR)
+        eventually(lambda: cell.robot.runtime_state == STOPPED)
+        cell.arm.grip(cell.cancel)
 
-    cell.robot.getAsyncOperationProgress = hang
-    assert cell.attempt(rest_then_move) is None
-    assert kicks[0] == kicks[1]
+    assert (cell.attempt(grip_without_a_link), cell.robot.gripper_commands) == (
+        Fault.DISCONNECTED,
+        [],
+    )
+    assert cell.move(NEAR) is None
 
 
 @pytest.mark.parametrize(
@@ -228,12 +215,9 @@ def test_control_is_not_taken_of_a_busy_or_stopped_arm(cell, impatient, attribut
 
 
 def test_owned_registers_fail_once_and_name_the_likely_owners(cell):
-    def owned():
-        cell.robot.calls.append(("open",))
-        raise RuntimeError("One of the RTDE input registers are already in use!")
-
-    cell.open_control = owned
-    assert (cell.move(NEAR), names(cell.robot)) == (Fault.REFUSED, ["open"])
+    cell.robot.inputs_owned = True
+    assert (cell.move(NEAR), cell.robot.names()) == (Fault.REFUSED, [])
+    assert cell.robot.calls.count(("connect", "inputs")) == 1
     assert "RTDE client, URCap or fieldbus" in cell.reason
 
 
