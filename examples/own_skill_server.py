@@ -1,6 +1,7 @@
 """Carry out approved corrections with your own executive: fill in `PHASES` and `perform`.
 
 Run it beside the graph, in place of the built-in skill server. As it stands, it moves nothing.
+The explainer sends only approved steps, and cancels when an approval ends, so heed each cancel.
 """
 
 import time

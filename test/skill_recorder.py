@@ -1,15 +1,19 @@
-"""A stand-in for whatever moves the robot: it notes each `execute_skill` goal."""
+"""Stand-ins for each end of `execute_skill`: whatever moves the robot, and the explainer."""
 
 import time
 from threading import Event, Thread
+from uuid import uuid4
 
 import rclpy
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import MultiThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
+from unique_identifier_msgs.msg import UUID
 
 from reflect_ros.action import ExecuteSkill
+from reflect_ros.nodes.approval_watch import approval_service
+from reflect_ros.srv import CheckApproval
 
 
 class SkillRecorder:
@@ -18,6 +22,7 @@ class SkillRecorder:
     def __init__(self, name):
         self.goals, self.cancelled = [], Event()
         self.outcome, self.effect = "succeed", lambda goal: None
+        self.goal_id = b""
         self._closing = Event()
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
@@ -56,6 +61,7 @@ class SkillRecorder:
         return GoalResponse.REJECT if self.outcome == "reject" else GoalResponse.ACCEPT
 
     def _execute(self, handle):
+        self.goal_id = bytes(handle.goal_id.uuid)
         while self.outcome == "hang" and not self._closing.is_set():
             if handle.is_cancel_requested:
                 self.cancelled.set()
@@ -69,3 +75,20 @@ class SkillRecorder:
         time.sleep(0.3)
         handle.succeed()
         return ExecuteSkill.Result()
+
+
+class Approver:
+    """Tells a skill server that the goals in `approved` are steps of an approved plan."""
+
+    def __init__(self, node, source):
+        self.approved = set()
+        node.create_service(CheckApproval, approval_service(source), self._answer)
+
+    def new_goal_id(self):
+        self.approved.add(goal_id := uuid4().bytes)
+        return UUID(uuid=list(goal_id))
+
+    def _answer(self, request, response):
+        response.approved = bytes(request.goal_id) in self.approved
+        response.reason = "" if response.approved else "It is not approved."
+        return response

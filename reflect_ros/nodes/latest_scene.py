@@ -8,10 +8,14 @@ from reflect_ros.nodes.base import ReflectNode
 class LatestScene:
     def __init__(self, node: ReflectNode) -> None:
         self.scene: SceneGraph | None = None
+        self.inspection: SceneGraph | None = None
+        """It bears the stamp of its mark, not of an image."""
         self._node = node
 
     def add(self, scene: SceneGraph) -> None:
-        if not scene.inspected:  # An inspection bears the stamp of its mark, not of an image.
+        if scene.inspected:
+            self.inspection = scene
+        else:
             self.scene = scene
 
     def staleness(self) -> str:

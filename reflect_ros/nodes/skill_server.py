@@ -1,6 +1,7 @@
-"""Serves `execute_skill`, one goal at a time, with feedback and cancel."""
+"""Serves `execute_skill` for the steps of an approved plan, with feedback and cancel."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from threading import Event, Lock
 from typing import Any
 
@@ -9,8 +10,10 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 
 from reflect_ros.action import ExecuteSkill
 from reflect_ros.messages.channels import SCENE_GRAPH, Source
+from reflect_ros.model.approval import sense_failure
 from reflect_ros.model.diagnosis import ASK_PERSON, SkillCall
 from reflect_ros.model.scene import SceneGraph
+from reflect_ros.nodes.approval_watch import ApprovalWatch
 from reflect_ros.nodes.base import ReflectNode, run
 from reflect_ros.nodes.jobs import Jobs
 from reflect_ros.nodes.latest_scene import LatestScene
@@ -22,12 +25,13 @@ STOPPING_TIME = 3.0
 
 
 class SkillServer(ReflectNode):
-    """A subclass calls `serve` with its arm, and may wrap `perform` in checks of its own."""
+    """A subclass calls `serve` with its arm, and may take control of it in `session`."""
 
     def __init__(self) -> None:
         super().__init__("skill_server")
         self.cancel = Event()
         """Stops the skill that is running, from any thread."""
+        self._stopped_by: MotionError | None = None
         self._latest = LatestScene(self)
         self._busy = False
         self._moving = Lock()
@@ -36,6 +40,7 @@ class SkillServer(ReflectNode):
 
     def serve(self, arm: Arm, source: Source) -> None:
         self._skills = Skills(arm, self.settings.cell)
+        self._approval = ApprovalWatch(self, source, self._stop)
         self._server = ActionServer(
             self,
             ExecuteSkill,
@@ -47,11 +52,9 @@ class SkillServer(ReflectNode):
         )
         self.in_background(self._work)
 
-    def perform(self, call: SkillCall, feedback: Callable[[str], None]) -> None:
-        """Runs on the background thread, and raises `MotionError` unless the skill is done."""
-        if (reason := self._latest.staleness()) or self._latest.scene is None:
-            raise MotionError(Fault.STALE_SCENE, reason)
-        self._skills.run(call, self._latest.scene, self.cancel, feedback)
+    def session(self) -> AbstractContextManager[None]:
+        """Entered for each skill, on the background thread. It may raise `MotionError`."""
+        return nullcontext()
 
     def close(self) -> None:
         self.cancel.set()
@@ -59,11 +62,17 @@ class SkillServer(ReflectNode):
 
     def _on_scene(self, scene: SceneGraph) -> None:
         self._latest.add(scene)
+        if self._busy and (failure := sense_failure(scene)):
+            self._stop(MotionError(Fault.STALE_SCENE, failure))
+
+    def _stop(self, error: MotionError) -> None:
+        self._stopped_by = self._stopped_by or error
+        self.cancel.set()
 
     def _on_goal(self, _: Any) -> GoalResponse:
         if self._busy:
             return GoalResponse.REJECT
-        self._busy, self.cancel = True, Event()
+        self._busy, self.cancel, self._stopped_by = True, Event(), None
         return GoalResponse.ACCEPT
 
     def _on_cancel(self, _: Any) -> CancelResponse:
@@ -84,18 +93,30 @@ class SkillServer(ReflectNode):
     def _attempt(self, goal: Any) -> Any:
         call = SkillCall(goal.request.skill, tuple(goal.request.args))
         self.health.tick("goals")
-        if call.skill == ASK_PERSON:
-            self.get_logger().warning(f"A person is needed: {' '.join(call.args)}")
-            return ExecuteSkill.Result()
+
+        def feedback(phase: str) -> None:
+            goal.publish_feedback(ExecuteSkill.Feedback(phase=phase))
+
         with self._moving, self.health.guard("skill"):
             try:
-                self.perform(
-                    call, lambda phase: goal.publish_feedback(ExecuteSkill.Feedback(phase=phase))
-                )
+                with self._approval.of(bytes(goal.goal_id.uuid)):
+                    self._perform(call, feedback)
             except MotionError as error:
-                return ExecuteSkill.Result(error=str(error.fault), message=str(error))
+                cause = (error.fault is Fault.CANCELLED and self._stopped_by) or error
+                return ExecuteSkill.Result(error=str(cause.fault), message=str(cause))
             return ExecuteSkill.Result()
         return ExecuteSkill.Result(error=str(Fault.REFUSED), message="/diagnostics says why.")
+
+    def _perform(self, call: SkillCall, feedback: Callable[[str], None]) -> None:
+        if call.skill == ASK_PERSON:
+            self.get_logger().warning(f"A person is needed: {' '.join(call.args)}")
+            return
+        if self._latest.scene and (failure := sense_failure(self._latest.scene)):
+            raise MotionError(Fault.STALE_SCENE, failure)
+        with self.session():
+            if (reason := self._latest.staleness()) or self._latest.scene is None:
+                raise MotionError(Fault.STALE_SCENE, reason)
+            self._skills.run(call, self._latest.scene, self.cancel, feedback)
 
     def _work(self) -> None:
         while not self.stopping.is_set():

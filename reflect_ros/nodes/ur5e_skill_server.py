@@ -1,6 +1,6 @@
 """Serves `execute_skill` on the real arm. It is the only node that can move one."""
 
-from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,6 @@ from reflect_ros.messages.camera import CameraStream
 from reflect_ros.messages.channels import SCENE_GRAPH, Source
 from reflect_ros.messages.robot import read_robot_sample
 from reflect_ros.messages.topics import CAMERA_ROLES, Role
-from reflect_ros.model.diagnosis import SkillCall
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import JointSample
@@ -16,12 +15,9 @@ from reflect_ros.nodes.base import run
 from reflect_ros.nodes.inputs import SensorInputs
 from reflect_ros.nodes.skill_server import SkillServer
 from reflect_ros.nodes.ur5e_bridge import robot_address
-from reflect_ros.nodes.ur5e_clients import ClientWatch
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.live_view import LiveView
-from reflect_ros.robot.robotiq import RobotiqSocket
 from reflect_ros.robot.ur5e_arm import UR5eArm
-from reflect_ros.robot.ur5e_control import connect
 from reflect_ros.robot.ur5e_link import UR5eLink
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO, Role.JOINTS)
@@ -37,29 +33,15 @@ class UR5eSkillServer(SkillServer):
         self._view = view = LiveView(self.settings.robot.tf_prefix)
         self._camera = CameraStream(self.settings, lambda role: self._inputs.topic(role))
         self._link = UR5eLink(host, view.add_controller).start()
-        self._arm = UR5eArm(
-            self.settings,
-            view,
-            self._link.latest,
-            partial(connect, host),
-            partial(RobotiqSocket, host),
-        )
+        self._arm = UR5eArm(self.settings, view, self._link.latest, host)
         self._inputs = SensorInputs(self, (*CAMERA_ROLES, Role.JOINTS), self._on_message, NEEDED)
-        self._client_watch = ClientWatch(self, Source.LIVE.execute_skill)
-        self._performing = False
         self.every(GUARD_PERIOD, self._guard)
         self.serve(self._arm, Source.LIVE)
 
-    def perform(self, call: SkillCall, feedback: Callable[[str], None]) -> None:
+    def session(self) -> AbstractContextManager[None]:
         if self._on_simulated_time():
             raise MotionError(Fault.REFUSED, "Simulated time is on.")
-        self._client_watch.begin()
-        self._performing = True
-        try:
-            with self._arm.session(self.cancel):
-                super().perform(call, feedback)
-        finally:
-            self._performing = False
+        return self._arm.session(self.cancel)
 
     def close(self) -> None:
         super().close()
@@ -88,13 +70,9 @@ class UR5eSkillServer(SkillServer):
         for topic in (self._inputs.topic(Role.DEPTH), SCENE_GRAPH.topic):
             if topic and self.count_publishers(topic) > 1:
                 self._view.doubt(f"{topic} has a second publisher, which may be a recording.")
-        if self._performing and not self.cancel.is_set() and self._client_watch.is_lost():
-            self.get_logger().error("A client of execute_skill was lost, so the arm is stopping.")
-            self.cancel.set()
         waiting = f"Waiting for {self._link.problem}." if self._link.problem else ""
-        self.health.problem(
-            "motion", waiting or self._view.suspicion() or self._view.staleness() or None
-        )
+        doubt = self._view.suspicion() or self._view.staleness() or self._latest.staleness()
+        self.health.problem("motion", waiting or doubt or None)
 
     def _on_simulated_time(self) -> bool:
         return bool(self.get_parameter("use_sim_time").value)

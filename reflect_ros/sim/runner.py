@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from typing import Any
 
-from reflect_ros.model.approval import MOST_CORRECTIONS
+from reflect_ros.model.approval import MOST_CORRECTIONS, objection, sense_failure, side_effect
 from reflect_ros.model.diagnosis import ASK_PERSON, Diagnosis, SkillCall, Verdict
 from reflect_ros.model.sensors import AudioChunk, Reading
 from reflect_ros.model.settings import Settings
@@ -18,6 +19,8 @@ from reflect_ros.sim import truth
 from reflect_ros.sim.attempt import PAUSE, Attempt, Span, Staging
 from reflect_ros.sim.cell import FRAME_TIME, Cell
 from reflect_ros.sim.scenario import operator_obliges
+
+UNCONFIRMED = "unconfirmed"
 
 
 @dataclass
@@ -61,6 +64,8 @@ class Runner:
                 outcome.stops += [stop] if stop else []
                 if stop.startswith(ASK_PERSON):
                     return outcome
+                if stop.startswith(UNCONFIRMED):  # The operator does not vouch for steps.
+                    break
                 correction = self._diagnose(outcome).correction
             outcome.reached = truth.goal_holds(cell.world, staging.scenario.task.success)
         return outcome
@@ -79,24 +84,31 @@ class Runner:
     def _correct(self, cell: Cell, skills: Skills, steps: tuple[SkillCall, ...]) -> str:
         """Returns why the correction stopped early, if it did."""
         cell.wait(FRAME_TIME)
-        self._feed(TaskEvent(cell.now, Mark.TASK_RESUME, Task(plan=tuple(s.text for s in steps))))
-        stop = next(filter(None, (self._step(cell, skills, step) for step in steps)), "")
-        self._feed(TaskEvent(cell.now, Mark.TASK_END))
+        self._mark(cell, Mark.TASK_RESUME, task=Task(plan=tuple(step.text for step in steps)))
+        stops = (self._step(cell, skills, *steps[number:]) for number in range(len(steps)))
+        stop = next(filter(None, stops), "")
+        self._mark(cell, Mark.TASK_END)
         return stop
 
-    def _step(self, cell: Cell, skills: Skills, step: SkillCall) -> str:
-        self._feed(TaskEvent(cell.now, Mark.STEP_START, step=step.text))
+    def _step(self, cell: Cell, skills: Skills, step: SkillCall, *later: SkillCall) -> str:
+        before = self._pipeline.scene
+        assert before is not None
+        if failure := sense_failure(before):
+            return failure
+        self._mark(cell, Mark.STEP_START, step=step.text)
         if step.skill == ASK_PERSON:  # A correction ends with it, and the rest is planned afresh.
             cell.wait(PAUSE)
             return "" if operator_obliges(step.text) else f"{ASK_PERSON}: {step.text}"
-        assert self._pipeline.scene is not None
-        error = ""
         try:
-            skills.run(step, self._pipeline.scene)
-        except MotionError as fault:
-            error = f"{fault.fault}: {fault}"
-        self._feed(TaskEvent(cell.now, Mark.STEP_END, error=error))
-        if error:
-            return error
+            skills.run(step, before)
+        except MotionError as error:
+            self._mark(cell, Mark.STEP_END, error=str(error), error_code=str(error.fault))
+            return f"{error.fault}: {error}"
+        self._mark(cell, Mark.STEP_END)
         check = self._reasoner.check_step(self._summaries[-1])
-        return (check.reason or "The step failed.") if check.verdict is Verdict.FAILURE else ""
+        if reason := objection(check):
+            return f"{UNCONFIRMED}: {reason}" if check.verdict is Verdict.UNKNOWN else reason
+        return side_effect(before, self._pipeline.scene or before, (step, *later))
+
+    def _mark(self, cell: Cell, mark: Mark, **details: Any) -> None:
+        self._feed(TaskEvent(cell.now, mark, task_id=self._summaries[-1].task_id, **details))

@@ -12,16 +12,20 @@ from skill_recorder import SkillRecorder
 from reflect_ros.messages.channels import (
     CORRECTION,
     DIAGNOSIS,
+    ROBOT_EVENTS,
     SCENE_GRAPH,
     STEP_CHECKS,
     TASK,
     Source,
 )
-from reflect_ros.model.robot import Grip
+from reflect_ros.model.robot import Grip, RobotEvent, RobotEventKind, RobotReport
 from reflect_ros.model.scene import Predicate, Relation, SceneGraph, SceneObject
+from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.task import Mark, Task, TaskEvent
+from reflect_ros.nodes.approval_watch import approval_service
 from reflect_ros.nodes.ports import Outlet, listen
+from reflect_ros.srv import CheckApproval
 from reflect_ros.summary.senses import STAMP_SLACK
 
 PLAN = ("pick up mug", "put mug on plate")
@@ -30,6 +34,7 @@ SETTINGS = {**NO_LLM, "execution": {"step_timeout": 4}}
 STALE_AFTER = SummarySettings().stale_after
 TIDY = Task("tidy", "mug is on top of plate", plan=PLAN)
 OTHER = Task("other", "mug is on top of table")
+FROZEN = SenseFault(0.0, Sense.CAMERA, "Its picture is frozen.", "Restart its driver.")
 
 
 def scene(mug_on, x=0.5):
@@ -49,6 +54,9 @@ class Cell:
         self.checks, self.marks = graph.collect(STEP_CHECKS), []
         self._see = Outlet(graph.node, SCENE_GRAPH)
         self.publish = Outlet(graph.node, TASK)
+        self._report = Outlet(graph.node, ROBOT_EVENTS)
+        self._approvals = graph.node.create_client(CheckApproval, approval_service(Source.LIVE))
+        self.task_id, self.after_inspection = "", None
         graph.node.create_timer(0.05, lambda: self.is_blind or self._show(graph.now()))
         listen(graph.node, TASK, self._inspect)
         self.connect()
@@ -72,6 +80,18 @@ class Cell:
     def _inspect(self, event):
         self._show(event.stamp, inspected=True)
         self.marks.append(event)
+        if event.mark is Mark.STEP_END and self.after_inspection:
+            self.scene, self.after_inspection = self.after_inspection, None
+
+    def stop_for_safety(self):
+        now = self.graph.now()
+        self._report(RobotReport(now, events=(RobotEvent(now, RobotEventKind.PROTECTIVE_STOP),)))
+
+    def vouches_for(self, goal_id):
+        request = CheckApproval.Request(goal_id=list(goal_id))
+        return self.graph.until(
+            self.graph.call(lambda: self._approvals.call_async(request)).result
+        ).approved
 
     def show_explainer(self, changed):
         self.scene = changed
@@ -81,6 +101,7 @@ class Cell:
     def mark(self, mark, **details):
         """Marks that are closer together than the slack would share an inspection."""
         time.sleep(1.5 * STAMP_SLACK)
+        details.setdefault("task_id", self.task_id)
         self.publish(TaskEvent(now := self.graph.now(), mark, **details))
         self.graph.until(lambda: [each for each in self.marks if abs(each.stamp - now) < 0.01])
         return now
@@ -88,9 +109,9 @@ class Cell:
     def obey(self, goal):
         self.scene = scene(None if goal.skill == "pick_up" else goal.args[1])
 
-    def fail_a_task(self):
+    def fail_a_task(self, task_id=""):
         """The mug is put back on the table. Returns the plan that is then offered."""
-        self.scene, self.is_blind = scene("table"), False
+        self.scene, self.is_blind, self.task_id = scene("table"), False, task_id
         self.mark(Mark.TASK_START, task=TIDY)
         for step, outcome in zip(PLAN, (None, "table"), strict=True):
             self.mark(Mark.STEP_START, step=step)
@@ -126,6 +147,7 @@ def _server(cell):
 
 @pytest.fixture
 def arm(cell, _server):
+    cell.task_id, _server.goal_id = "", b""
     _server.goals.clear()
     _server.cancelled.clear()
     _server.outcome, _server.effect = "succeed", cell.obey
@@ -133,7 +155,8 @@ def arm(cell, _server):
 
 
 def test_an_approved_plan_runs_once_and_the_goal_is_confirmed(cell, arm):
-    plan = cell.fail_a_task()
+    plan = cell.fail_a_task("first")
+    cell.marks.clear()
     for wrong in ("", "0badf00d"):
         assert not cell.graph.approve(wrong)[0]
     assert arm.goals == []
@@ -141,7 +164,8 @@ def test_an_approved_plan_runs_once_and_the_goal_is_confirmed(cell, arm):
     assert not cell.graph.approve(plan)[0]
     cell.graph.until(lambda: cell.diagnoses[-1].verdict == "success")
     assert not cell.graph.approve(plan)[0]
-    assert arm.goals == GOALS
+    assert (arm.goals, cell.vouches_for(arm.goal_id)) == (GOALS, False)
+    assert {each.task_id for each in (*cell.offers, *cell.marks)} == {"first"}
 
 
 def test_the_command_shows_the_plan_and_moves_nothing_on_no(cell, arm):
@@ -196,13 +220,15 @@ def test_a_recorded_task_gets_a_diagnosis_but_no_offer(cell, arm):
 
 
 @pytest.mark.parametrize(
-    ("outcome", "reason"), [("reject", "rejected"), ("abort", "A box"), ("hang", "No result")]
+    ("outcome", "reason", "code"),
+    [("reject", "rejected", ""), ("abort", "A box", "path_blocked"), ("hang", "No result", "")],
 )
-def test_a_goal_that_does_not_succeed_ends_the_correction(cell, arm, outcome, reason):
+def test_a_goal_that_does_not_succeed_ends_the_correction(cell, arm, outcome, reason, code):
     arm.outcome = outcome
     assert cell.graph.approve(cell.fail_a_task())[0]
     assert reason in cell.reaches("stopped").reason
     cell.graph.until(lambda: cell.marks[-1].mark is Mark.TASK_END and cell.marks[-2].error)
+    assert (cell.marks[-2].error_code, reason in cell.marks[-2].error) == (code, True)
     assert arm.goals == GOALS[:1]
     assert cell.graph.until(lambda: arm.cancelled.is_set() == (outcome == "hang"))
 
@@ -234,6 +260,85 @@ def test_another_task_cancels_a_running_goal(cell, arm):
     cell.mark(Mark.TASK_START, task=OTHER)
     assert cell.reaches("stopped").reason == "Cancelled."
     assert arm.cancelled.wait(PATIENCE)
+
+
+@pytest.mark.parametrize(
+    ("disturb", "reason", "code"),
+    [
+        (lambda cell: cell.stop_for_safety(), "safety stop", "safety_stop"),
+        (
+            lambda cell: setattr(cell, "scene", replace(cell.scene, sense_faults=(FROZEN,))),
+            FROZEN.fix,
+            "stale_scene",
+        ),
+        (lambda cell: cell.mark(Mark.STEP_START, step="wave"), "marked a step start", None),
+        (lambda cell: cell.mark(Mark.STEP_END, task_id="old"), "marked a step end", "cancelled"),
+    ],
+    ids=["safety stop", "failed sense", "mark", "mark of another task"],
+)
+def test_an_approval_covers_one_goal_until_it_is_ended(cell, arm, disturb, reason, code):
+    arm.outcome = "hang"
+    assert cell.graph.approve(cell.fail_a_task(reason))[0]
+    goal_id = cell.graph.until(lambda: arm.goal_id)
+    assert (cell.vouches_for(goal_id), cell.vouches_for(bytes(16))) == (True, False)
+    disturb(cell)
+    assert reason in cell.reaches("stopped").reason
+    assert (arm.cancelled.is_set(), cell.vouches_for(goal_id)) == (True, False)
+    if code:
+        cell.graph.until(lambda: cell.marks[-1].mark is Mark.TASK_END)
+        assert cell.marks[-2].error_code == code
+    assert arm.goals == GOALS[:1]
+
+
+@pytest.mark.parametrize("is_during", [True, False], ids=["during a step", "between steps"])
+def test_an_unplanned_change_ends_the_approval(cell, arm, is_during):
+    held = scene(None)
+    crowded = replace(held, objects=(*held.objects, SceneObject("box")))
+    plan = cell.fail_a_task()
+    if is_during:
+        arm.effect = lambda goal: setattr(cell, "scene", crowded)
+    else:
+        cell.after_inspection = crowded
+    assert cell.graph.approve(plan)[0]
+    assert cell.reaches("stopped").reason == "The box has appeared."
+    assert arm.goals == GOALS[:1]
+
+
+def test_a_step_that_cannot_be_confirmed_waits_for_a_person(cell, arm):
+    hidden = (SceneObject("mug", seen=False), *scene(None).objects[1:])
+    unsure = replace(scene(None), objects=hidden, grip=Grip.UNKNOWN, held="")
+    arm.effect = lambda goal: setattr(cell, "scene", unsure)
+    plan = cell.fail_a_task()
+    assert cell.graph.approve(plan)[0]
+    assert 'Check that "pick up mug" worked' in cell.reaches("waiting").reason
+    assert cell.checks[-1].verdict == "unknown"
+    cell.show_explainer(scene(None))
+    assert "afresh" in cell.graph.approve(plan)[1]
+    cell.offer(other_than=plan)
+    assert arm.goals == GOALS[:1]
+
+
+def test_an_offer_outlasts_a_displaced_tasks_end_but_no_stop_fault_or_new_step(cell, arm):
+    plan = cell.fail_a_task("latest")
+    cell.mark(Mark.TASK_END, task_id="displaced")
+    cell.stop_for_safety()
+    cell.show_explainer(replace(cell.scene, sense_faults=(FROZEN,)))
+    assert cell.offers[-1].state == "proposed"
+    accepted, message = cell.graph.approve(plan)
+    assert (accepted, FROZEN.fix in message) == (False, True)
+    cell.scene = scene("table")
+    cell.graph.retry(lambda: "afresh" in cell.graph.approve(plan)[1])
+
+    second = cell.offer(other_than=plan)
+    cell.offers.clear()
+    cell.stop_for_safety()
+    cell.graph.hear_from("explainer")
+    assert cell.graph.approve(second) == (False, "The arm had a safety stop. Planning afresh.")
+
+    third = cell.offer(other_than=second)
+    cell.mark(Mark.STEP_START, step="wave")
+    cell.graph.until(lambda: "step start" in cell.offers[-1].reason)
+    assert (cell.graph.approve(third)[0], arm.goals) == (False, [])
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

@@ -7,12 +7,16 @@ from graph import running
 from rclpy.action import ActionClient, ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
+from skill_recorder import Approver
 
 from reflect_ros.action import ExecuteSkill, SimMotion
 from reflect_ros.messages.channels import SCENE_GRAPH, Source
 from reflect_ros.model.scene import SceneGraph, SceneObject
+from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.nodes.ports import Outlet
 from reflect_ros.nodes.sim_arm import SIM_MOTION, pose_message
+
+FROZEN = SenseFault(0.0, Sense.CAMERA, "Its picture is frozen.", "Restart its driver.")
 
 
 class Rig:
@@ -27,18 +31,30 @@ class Rig:
             callback_group=ReentrantCallbackGroup(),
         )
         self.client = ActionClient(graph.node, ExecuteSkill, Source.SIM.execute_skill)
-        self._scenes = Outlet(graph.node, SCENE_GRAPH)
+        self.approver = Approver(graph.node, Source.SIM)
+        self.scenes = Outlet(graph.node, SCENE_GRAPH)
         graph.hear_from("skill_server")
         graph.until(self.client.server_is_ready)
 
-    def show(self, stamp, *objects):
+    def show(self, stamp, *objects, faults=()):
         self.commands.clear()
         self.phases.clear()
-        self.graph.deliver(self._scenes, SceneGraph(stamp, objects), "skill_server")
+        scene = SceneGraph(stamp, objects, sense_faults=faults)
+        self.graph.deliver(self.scenes, scene, "skill_server")
 
-    def send(self, skill, *args):
+    def start_moving(self):
+        self._halted = Future()
+        self.show(stamp=0.0)
+        goal = self.send("open", "drawer")
+        self.graph.until(lambda: "move" in self.commands and self.phases)
+        return goal
+
+    def send(self, skill, *args, is_approved=True):
         goal = ExecuteSkill.Goal(skill=skill, args=args)
-        sent = self.graph.call(lambda: self.client.send_goal_async(goal, self._on_feedback))
+        goal_id = self.approver.new_goal_id() if is_approved else None
+        sent = self.graph.call(
+            lambda: self.client.send_goal_async(goal, self._on_feedback, goal_id)
+        )
         return self.graph.until(sent.result)
 
     def _on_feedback(self, news):
@@ -46,6 +62,7 @@ class Rig:
 
     def finish(self, goal):
         answer = self.graph.until(self.graph.call(goal.get_result_async).result)
+        self.message = answer.result.message
         return answer.status, answer.result.error
 
     async def _obey(self, goal):
@@ -83,9 +100,7 @@ def test_a_malformed_scene_aborts_the_goal_and_not_the_node(rig):
 
 
 def test_a_running_skill_gives_feedback_keeps_others_out_and_stops_on_cancel(rig):
-    rig.show(stamp=0.0)
-    goal = rig.send("open", "drawer")
-    rig.graph.until(lambda: "move" in rig.commands and rig.phases)
+    goal = rig.start_moving()
     assert rig.phases == ["travelling"]
     assert not rig.send("close", "drawer").accepted
 
@@ -94,3 +109,23 @@ def test_a_running_skill_gives_feedback_keeps_others_out_and_stops_on_cancel(rig
     assert rig.finish(goal) == (GoalStatus.STATUS_CANCELED, "cancelled")
     assert rig.commands[-1] == "move"
     assert rig.commands.count("move") == 1
+
+
+def test_only_an_approved_goal_moves_the_arm_and_only_while_it_is_approved(rig):
+    goal = rig.start_moving()
+    rig.approver.approved.clear()
+    assert rig.finish(goal) == (GoalStatus.STATUS_ABORTED, "cancelled")
+    rig.commands.clear()
+    stranger = rig.send("open", "drawer", is_approved=False)
+    assert rig.finish(stranger) == (GoalStatus.STATUS_ABORTED, "refused")
+    assert (rig.commands, rig.message) == ([], "It is not approved.")
+
+
+def test_a_failed_sense_stops_the_arm_and_keeps_it_still(rig):
+    goal = rig.start_moving()
+    rig.scenes(SceneGraph(0.0, sense_faults=(FROZEN,)))
+    assert rig.finish(goal) == (GoalStatus.STATUS_ABORTED, "stale_scene")
+    assert f"{FROZEN.cause} {FROZEN.fix}" in rig.message
+    rig.commands.clear()
+    assert rig.finish(rig.send("open", "drawer"))[1] == "stale_scene"
+    assert (rig.commands, FROZEN.fix in rig.message) == ([], True)

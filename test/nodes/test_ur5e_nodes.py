@@ -1,6 +1,5 @@
 """The arm's nodes as real processes, over DDS, against a controller on loopback."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -9,7 +8,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from threading import Event, Thread
-from xmlrpc.server import SimpleXMLRPCServer
 
 import pytest
 from action_msgs.msg import GoalStatus
@@ -17,7 +15,8 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
 from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
-from ur_stand_in import HOST, START, Controller, eventually, running, serving, table_view
+from skill_recorder import Approver
+from ur_stand_in import HOST, START, STOPPED, Controller, eventually, serving, table_view
 
 from reflect_ros.action import ExecuteSkill
 from reflect_ros.messages.channels import ROBOT_EVENTS, SCENE_GRAPH, Source
@@ -32,16 +31,6 @@ from reflect_ros.nodes.ports import Outlet
 STARTING = 60
 BLOCK = SceneObject("block", center=(*START[:2, 3], 0.025), size=(0.05, 0.05, 0.05))
 PICK = ExecuteSkill.Goal(skill="pick_up", args=["block"])
-STAND_IN = """
-import ctypes
-from xmlrpc.client import ServerProxy
-
-def RTDEControlInterface(host):
-    proxy = ServerProxy(f"http://{{host}}:{port}", allow_none=True)
-    proxy.open()
-    ctypes.PyDLL(None).sleep(proxy.seconds_to_open())  # Holds the GIL, as ur_rtde does.
-    return proxy
-"""
 # The example, with each phase lasting for as long as a file exists.
 HELD_EXAMPLE = """
 import os, runpy, sys, time
@@ -64,7 +53,6 @@ def client():
     def send():
         while not skills.is_served:
             node.stopping.wait(0.1)
-        node.stopping.wait(2.0)  # For its first heartbeat.
         print(skills.execute(SkillCall("pick_up", ("block",)), "", Event()), flush=True)
     node.in_background(send)
     return node
@@ -74,10 +62,8 @@ run(client)
 
 
 @contextmanager
-def started(*command, **environment):
-    with subprocess.Popen(
-        [sys.executable, "-P", *command], env=os.environ | environment
-    ) as process:
+def started(*command):
+    with subprocess.Popen([sys.executable, "-P", *command]) as process:
         try:
             yield process
         finally:
@@ -132,8 +118,9 @@ class Sensors:
 
 
 class Executive:
-    def __init__(self, guest):
+    def __init__(self, guest, approves=True):
         self.node = guest.node
+        self.approver = Approver(guest.node, Source.LIVE) if approves else None
         self.client = ActionClient(guest.node, ExecuteSkill, Source.LIVE.execute_skill)
         self.diagnostics = subscribe(guest, DiagnosticArray, "/diagnostics")
 
@@ -142,7 +129,13 @@ class Executive:
 
     def send(self, goal=PICK):
         assert self.client.wait_for_server(STARTING)
-        return eventually(on_executor(self.node, lambda: self.client.send_goal_async(goal)).result)
+        goal_id = self.approver and self.approver.new_goal_id()
+        sent = on_executor(self.node, lambda: self.client.send_goal_async(goal, goal_uuid=goal_id))
+        return eventually(sent.result)
+
+    def send_if_free(self):
+        handle = self.send()
+        return handle.accepted and handle
 
     def cancel(self, handle):
         eventually(on_executor(self.node, handle.cancel_goal_async).done)
@@ -169,30 +162,18 @@ def executive(guest):
 
 
 @pytest.fixture
-def stand_in(robot, tmp_path):
-    """The environment in which a node's control interface is the stand-in."""
-    server = SimpleXMLRPCServer((HOST, 0), allow_none=True, logRequests=False)
-    server.register_instance(robot)
-    server.register_function(lambda: bool(robot.open()), "open")
-    server.register_function(lambda: robot.opening_time, "seconds_to_open")
-    (tmp_path / "rtde_control.py").write_text(STAND_IN.format(port=server.server_address[1]))
-    with running(server):
-        yield {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}
-
-
-@pytest.fixture
-def skill_server(stand_in):
-    with started(*node("ur5e_skill_server", f"robot_ip:={HOST}"), **stand_in) as process:
+def skill_server(robot):
+    with started(*node("ur5e_skill_server", f"robot_ip:={HOST}")) as process:
         yield process
 
 
-def test_the_bridge_feeds_the_monitor_and_goes_quiet_with_the_controller(robot, guest, stand_in):
+def test_the_bridge_feeds_the_monitor_and_goes_quiet_with_the_controller(robot, guest):
     reports = guest.collect(ROBOT_EVENTS)
     joints = subscribe(guest, JointState, "/joint_states")
     poses = subscribe(guest, PoseStamped, "/tcp_pose_broadcaster/pose")
     diagnostics = subscribe(guest, DiagnosticArray, "/diagnostics")
     with ExitStack() as stack:
-        bridge = stack.enter_context(started(*node("ur5e_bridge", f"robot_ip:={HOST}"), **stand_in))
+        bridge = stack.enter_context(started(*node("ur5e_bridge", f"robot_ip:={HOST}")))
         stack.enter_context(started(*node("robot_events")))
         eventually(lambda: reports and reports[-1].grip == "empty" and poses, STARTING)
         assert eventually(lambda: reports[-1].tool_pose)[:3] == pytest.approx(START[:3, 3])
@@ -230,17 +211,23 @@ def test_one_goal_runs_at_a_time_and_cancel_and_ctrl_c_stop_it(robot, executive,
         eventually(lambda: robot.moving)
         skill_server.send_signal(signal.SIGINT)
         assert skill_server.wait(10) == 0
-    assert [call[0] for call in robot.calls[-3:]] == ["stopL", "stopScript", "disconnect"]
+    assert robot.names()[-2:] == ["stopL", "stopScript"]
 
 
-def test_a_killed_client_stops_the_arm_but_our_own_stall_does_not(robot, executive, skill_server):
-    robot.opening_time = 3
+def test_the_arm_stops_when_its_approver_is_killed_and_then_takes_no_goal(
+    robot, guest, skill_server
+):
+    stranger = Executive(guest, approves=False)
     with Sensors(robot):
-        executive.await_status("ok")
+        stranger.await_status("ok")
         with started("-c", DOOMED_CLIENT) as client:
             eventually(lambda: robot.moving, STARTING)
             client.kill()
-        eventually(lambda: robot.count("disconnect"))
+        eventually(lambda: robot.runtime_state == STOPPED)
+        calls = robot.calls.copy()
+        refusal = stranger.outcome(eventually(stranger.send_if_free)).result
+    assert (refusal.error, robot.calls) == ("refused", calls)
+    assert "explainer does not answer" in refusal.message
     assert robot.count("stopL") == 1
     assert all(command["POS"] == 0 for command in robot.gripper_commands)
 
@@ -257,8 +244,8 @@ def test_a_replay_moves_nothing_alone_or_beside_live_data(robot, executive, skil
 
 
 @pytest.mark.parametrize("parameter", ["use_sim_time:=true", "source:=replay"])
-def test_the_real_arms_server_does_not_start_on_recorded_time(robot, stand_in, parameter, capfd):
-    with started(*node("ur5e_skill_server", f"robot_ip:={HOST}", parameter), **stand_in) as server:
+def test_the_real_arms_server_does_not_start_on_recorded_time(robot, parameter, capfd):
+    with started(*node("ur5e_skill_server", f"robot_ip:={HOST}", parameter)) as server:
         assert server.wait(STARTING) == 2
     assert "only on live data" in capfd.readouterr().err
     assert robot.connections == 0

@@ -1,0 +1,42 @@
+"""The correction loop's rules, with scripted checks and skills in the place of the kitchen."""
+
+from unittest.mock import Mock
+
+import pytest
+
+from reflect_ros.model.diagnosis import Diagnosis, SkillCall, StepCheck, Verdict
+from reflect_ros.model.scene import SceneGraph
+from reflect_ros.model.settings import Settings
+from reflect_ros.model.summary import Summary
+from reflect_ros.model.task import Mark, Task
+from reflect_ros.robot.arm import Fault, MotionError
+from reflect_ros.sim import runner
+
+STEPS = (SkillCall("open", ("drawer",), "open drawer"), SkillCall("close", ("drawer",)))
+
+
+@pytest.fixture
+def parts(monkeypatch):
+    parts = Mock()
+    for name in ("Pipeline", "Reasoner", "Cell", "Skills", "truth"):
+        monkeypatch.setattr(runner, name, getattr(parts, name))
+    monkeypatch.setattr(runner, "Attempt", lambda cell, staging, feed: Mock(run=lambda: feed(None)))
+    parts.Pipeline().scene = SceneGraph(0.0)
+    parts.Pipeline().feed.return_value = [Summary(Task(), task_id="first")]
+    parts.Reasoner().diagnose.return_value = Diagnosis(Verdict.FAILURE, correction=STEPS)
+    return parts
+
+
+def test_nothing_moves_after_a_step_that_cannot_be_confirmed(parts):
+    parts.Reasoner().check_step.return_value = StepCheck(1, "open drawer", Verdict.UNKNOWN)
+    outcome = runner.Runner(Settings()).run(Mock())
+    assert [call.args[0] for call in parts.Skills().run.call_args_list] == [STEPS[0]]
+    assert outcome.stops[0].startswith('unconfirmed: Check that "open drawer" worked')
+
+
+def test_marks_carry_the_task_and_the_skills_code(parts):
+    parts.Skills().run.side_effect = MotionError(Fault.NO_ROOM, "It is full.")
+    runner.Runner(Settings()).run(Mock())
+    marks = [call.args[0] for call in parts.Pipeline().feed.call_args_list[1:]]
+    ends = {(mark.error_code, mark.error) for mark in marks if mark.mark is Mark.STEP_END}
+    assert (ends, {mark.task_id for mark in marks}) == ({("no_room", "It is full.")}, {"first"})
