@@ -112,6 +112,8 @@ llm:
   model: HuggingFaceTB/SmolLM2-1.7B-Instruct
   # The environment variable that holds the server's key.
   key_variable: REFLECT_LLM_KEY
+  # The environment variable that names a proxy to the server, such as HTTPS_PROXY. Unset, none is used.
+  proxy_variable: null
   # Send keyframe pictures too. Needs a server whose model takes images.
   vision: false
   timeout: 60.0

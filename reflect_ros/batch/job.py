@@ -18,7 +18,6 @@ from reflect_ros.model import weights
 from reflect_ros.model.errors import InputError, ModelUnavailableError
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.yaml_file import one_line
-from reflect_ros.reasoning.library import load_library
 from reflect_ros.recording.offline import OfflineRun
 from reflect_ros.recording.result import UNSAVED
 from reflect_ros.recording.task_file import TaskFile
@@ -59,7 +58,7 @@ class Job:
                 contents = contents_digest(files)
                 outcome = self._judge(bag, setup)
                 if self.setup() != setup:
-                    _runs.clear()  # It may have loaded either version.
+                    _forget()  # It may have loaded either version.
                 elif status_digest(self.files(bag)) == status:
                     inputs = {"bag": contents, "bag_status": status, "setup": setup}
                     return _with_provenance(outcome, inputs)
@@ -88,11 +87,21 @@ class Job:
         """A cluster's worker outlives a batch, and must not keep what has changed since."""
         models = weights.requested.items()
         if setup not in _runs or any(weights.revision(name) != used for name, used in models):
-            _runs.clear()
-            weights.requested.clear()
-            load_library.cache_clear()
+            _forget()
             _runs[setup] = OfflineRun(self.settings)
         return _runs[setup]
+
+
+def _forget() -> None:
+    """Drops all that this process has loaded from the files that settings name."""
+    if _runs:  # Imported late: they are slow to load, and a bag may be refused without them.
+        from reflect_ros.perception.detector import load_detector
+        from reflect_ros.reasoning.library import load_library
+
+        load_detector.cache_clear()
+        load_library.cache_clear()
+        weights.requested.clear()
+        _runs.clear()
 
 
 def _with_provenance(outcome: Outcome, inputs: dict[str, str]) -> Outcome:

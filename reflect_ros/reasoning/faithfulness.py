@@ -1,23 +1,21 @@
 """Checks an LLM's explanation against the evidence before anyone reads it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 
 from reflect_ros.model.summary import clock
-from reflect_ros.model.yaml_file import read_yaml
 from reflect_ros.reasoning.claims import claims
 from reflect_ros.reasoning.finding import THEN, Finding
-from reflect_ros.reasoning.library import DATA
 from reflect_ros.reasoning.names import plain
+from reflect_ros.reasoning.stance import unaccounted
 from reflect_ros.reasoning.timeline import Timeline
+from reflect_ros.reasoning.vocabulary import any_of, group_of, stems, vocabulary
 
-_ENDING = re.compile(r"(?<=\w\w)(ingly|edly|ally|ing|ied|ies|ed|ly|es|s|e|y)$")
+SPARE_REPEATS = 2
 _ADVERB = re.compile(r"\w{3,}(al|ent|ant|ive|ate|ous|ed|ect|ful)ly")
 _FIGURES_OF_SPEECH = re.compile(r"\b(in order|fully) ")
-_SETBACK = re.compile(r"\b(not|but|however|fail|unable|unsucc|prevent|before|without|instead)|n't")
-_ALL_WELL = re.compile(r"\b(task|goal|plan) (was |is |has been )?(\w+ed )?succe")
 _REASON = re.compile(r"\b(?:because|due to|owing to|caused by) ([^,;.]+)")
 _STEP = re.compile(r'step \d+\b(?: \(".*?"\))?')
 # What follows these in a clause is set aside, so it does not count as having been said.
@@ -33,8 +31,9 @@ def objection(text: str, found: Finding, timeline: Timeline) -> str | None:
         _foreign_times,
         _foreign_words,
         _false_claims,
-        _false_success,
         _wrong_cause,
+        unaccounted,
+        _padding,
     )
     return next((reason for check in checks for reason in check(said, found, timeline)), None)
 
@@ -45,8 +44,8 @@ def _omissions(said: str, found: Finding, _: Timeline) -> Iterator[str]:
         if name in told and not re.search(rf"\b{re.escape(name)}", said):
             yield f'it leaves out "{name}"'
     for phrase in found.key_words:
-        ways = (_group_of(word, "alike") or [word] for word in phrase.split(THEN))
-        in_order = f"(?:(?!{_ASIDE}).)*?".join(map(_any_of, ways))
+        ways = (group_of(word, "alike") or [word] for word in phrase.split(THEN))
+        in_order = f"(?:(?!{_ASIDE}).)*?".join(map(any_of, ways))
         if re.search(in_order, told) and not re.search(in_order, said):
             yield f'it does not say "{phrase}"'
 
@@ -54,12 +53,12 @@ def _omissions(said: str, found: Finding, _: Timeline) -> Iterator[str]:
 def _wrong_cause(said: str, found: Finding, _: Timeline) -> Iterator[str]:
     """The cause must be stated, and any reason that is given must be the finding's."""
     cause = found.failure.cause
-    stems = _vocabulary()["causes"][cause]
-    if not re.search(_DENIED + _any_of(stems), said):
+    ways = vocabulary()["causes"][cause]
+    if not re.search(_DENIED + any_of(ways), said):
         yield f"it does not state the cause, {cause}"
     for reason in _REASON.findall(said):
         is_told = reason in plain(found.explanation)
-        if not (is_told or re.search(_any_of((*stems, *found.failure.culprits)), reason)):
+        if not (is_told or re.search(any_of((*ways, *found.failure.culprits)), reason)):
             yield f'it gives a reason of its own, "{reason}"'
 
 
@@ -88,14 +87,14 @@ def _foreign_words(said: str, found: Finding, timeline: Timeline) -> Iterator[st
         *timeline.domain.names.objects,
     )
     captions = (frame.caption for frame in summary.keyframes)
-    known = _stems(" ".join((_vocabulary()["plain"], *told, *captions)))
+    known = stems(" ".join((vocabulary()["plain"], *told, *captions)))
     for word in re.findall(r"\w\w+|\d", re.sub(r"\d+:\d\d", "", said)):
-        event = _group_of(word, "events")
+        event = group_of(word, "events")
         is_named = any(word in name.split() for name in timeline.domain.names.objects)
         if event and not is_named:
             if not any(stem in evidence.casefold() for stem in event):
                 yield f'the evidence does not bear out "{word}"'
-        elif not (_stems(word) <= known or _ADVERB.fullmatch(word)):
+        elif not (stems(word) <= known or _ADVERB.fullmatch(word)):
             yield f'"{word}" is not in the summary'
 
 
@@ -112,25 +111,11 @@ def _false_claims(said: str, found: Finding, timeline: Timeline) -> Iterator[str
             yield f"it says that {fact}, which was not seen"
 
 
-def _false_success(said: str, _: Finding, __: Timeline) -> Iterator[str]:
-    """A step may be said to have succeeded, so long as something is said to have gone wrong."""
-    if _ALL_WELL.search(said) or ("succe" in said and not _SETBACK.search(said)):
-        yield "it says that the task succeeded"
+def _padding(said: str, found: Finding, _: Timeline) -> Iterator[str]:
+    """A model that is stuck says the same words again and again."""
+    if _most_repeats(said) > _most_repeats(plain(found.explanation)) + SPARE_REPEATS:
+        yield "it repeats itself"
 
 
-def _any_of(stems: Iterable[str]) -> str:
-    return rf"\b(?:{'|'.join(map(re.escape, stems))})"
-
-
-def _group_of(word: str, section: str) -> list[str]:
-    return next((group for group in _vocabulary()[section] if word.startswith(tuple(group))), [])
-
-
-def _stems(text: str) -> set[str]:
-    words = (_ENDING.sub("", word) for word in re.findall(r"[^\W_]+", text.casefold()))
-    return {re.sub(r"(.)\1$", r"\1", word) for word in words}
-
-
-@cache
-def _vocabulary() -> dict[str, Any]:
-    return read_yaml(DATA / "words.yaml")
+def _most_repeats(text: str) -> int:
+    return max(Counter(pairwise(text.split())).values(), default=0)

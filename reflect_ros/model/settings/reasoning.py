@@ -23,6 +23,8 @@ class LlmSettings(Section):
     """The server's name for it; without a server, a Llama-type model's hub name or folder."""
     key_variable: str = Field("REFLECT_LLM_KEY", pattern=r"^[A-Z][A-Z0-9_]*$")
     """The name of the environment variable that holds the server's key, if it needs one."""
+    proxy_variable: str | None = Field(None, pattern=r"^\w+$")
+    """The environment variable that names a proxy to the server. Unset, none is used."""
     vision: bool = False
     """Send keyframe pictures too. Needs a server whose model takes images."""
     timeout: PositiveFloat = 60.0

@@ -19,6 +19,8 @@ from reflect_ros.reasoning.llm.request import (
 _JSON_TOKENS_A_FIELD = 14
 # The chat template, the instructions and the question, beside the captions.
 _FIXED_TOKENS = 700
+# Three times what English takes: an answer that is longer ignored its limit.
+_MOST_CHARACTERS_A_TOKEN = 12
 
 
 class Conversation:
@@ -50,16 +52,19 @@ class Conversation:
             return None
         self.calls_left -= 1
         try:
-            self.exchanges.append(self._backend.complete(request))
+            exchange, reason = self._backend.complete(request), None
         except LlmDownError as error:
             self._backend = None
             self.limits.append(f"{UNAVAILABLE} ({error}), so this rests on the evidence alone.")
             return None
         except LlmError as error:
-            self.exchanges.append(error.exchange or request.exchange(""))
-            self.reject(request.purpose, str(error))
-            return None
-        return self.exchanges[-1].answer
+            exchange, reason = error.exchange or request.exchange(""), str(error)
+        if flaw := _flaw(exchange.answer, request):  # It must not reach a message or a terminal.
+            exchange, reason = replace(exchange, answer=""), reason or flaw
+        self.exchanges.append(exchange)
+        if reason:
+            self.reject(request.purpose, reason)
+        return None if reason else exchange.answer
 
     def choose(
         self, purpose: str, instructions: str, prompt: str, options: Mapping[str, Sequence[str]]
@@ -84,10 +89,16 @@ class Conversation:
             fields = json.loads(answer.strip("`").removeprefix("json"))
             if all(fields[key] in values for key, values in options.items()):
                 return {key: fields[key] for key in options}
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, RecursionError):
             pass
         self.reject(purpose, "it is not one of the choices")
         return None
 
     def reject(self, purpose: str, reason: str) -> None:
         self.limits.append(f"The LLM's {purpose} was not used: {reason}.")
+
+
+def _flaw(answer: str, request: Request) -> str | None:
+    if len(answer) > _MOST_CHARACTERS_A_TOKEN * request.max_tokens:
+        return "it is far longer than was asked for"
+    return None if "".join(answer.split()).isprintable() else "it is not plain text"
