@@ -1,11 +1,13 @@
 """What the robot was asked to do, and the marks that say how far it is."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
 from reflect_ros.model.errors import InputError
 
 MOST_STEPS, MOST_OBJECTS, LONGEST_TEXT = 500, 200, 2000
+_CODED = re.compile(r"([a-z]+(?:_[a-z]+)*)(?:: |$)")
 
 
 @dataclass(frozen=True)
@@ -55,4 +57,9 @@ class TaskEvent:
 
     def check_size(self) -> None:
         self.task.check_size()
-        Task(plan=(self.step,)).check_size()
+        Task(plan=(self.step, self.error_code, self.task_id)).check_size()
+
+
+def leading_code(error: str) -> str:
+    """The code of an `execute_skill` result that was passed on as "code" or "code: message"."""
+    return match[1] if (match := _CODED.match(error)) else ""

@@ -24,7 +24,7 @@ from reflect_ros.report.filing import file_result
 IDLE = 3.0
 # Remembered so that an attempt whose result cannot be stored is still answered only once.
 TRIED = 200
-Key = tuple[float, float, int]
+Key = tuple[str, float, float, int]
 
 
 class Explainer(ReflectNode):
@@ -113,7 +113,7 @@ class Explainer(ReflectNode):
 
 def _key(summary: Summary) -> Key:
     """What tells attempts apart. A stamp loses a little to rounding in a message."""
-    return round(summary.stamp, 3), summary.duration, summary.first_step
+    return summary.task_id, round(summary.stamp, 3), summary.duration, summary.first_step
 
 
 if __name__ == "__main__":

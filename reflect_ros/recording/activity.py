@@ -6,11 +6,13 @@ from math import inf
 from typing import NamedTuple
 
 from reflect_ros.model.robot import RobotEventKind, RobotReport
+from reflect_ros.robot.grip import SETTLING, STILL
 
 # Fingers that move this much of their stroke, in one direction, have opened or closed.
 STROKE = 0.08
 # An arm whose joints all stay within this many radians, for this many seconds, is at rest.
 JOINT_NOISE, SHORTEST_REST = 0.01, 0.3
+PATH_PERIOD = 0.1
 STOPS = (RobotEventKind.PROTECTIVE_STOP, RobotEventKind.EMERGENCY_STOP)
 CLOSE, OPEN = "c", "o"
 
@@ -25,16 +27,21 @@ class Span(NamedTuple):
 
 
 class Stroke(NamedTuple):
-    """When the fingers had surely begun to close or to open."""
-
     stamp: float
+    """When the fingers had surely begun to close or to open."""
     direction: str
+    end: float
+    """When they first came to a stop."""
+    opening: float
+    """Where they did."""
 
 
 @dataclass
 class Activity:
     strokes: list[Stroke] = field(default_factory=list)
     rests: list[Span] = field(default_factory=list)
+    path: list[tuple[float, ...]] = field(default_factory=list)
+    """A stamp and the joints, every `PATH_PERIOD` or so."""
     stops: list[float] = field(default_factory=list)
     slips: list[float] = field(default_factory=list)
     has_arm: bool = False
@@ -53,16 +60,27 @@ def read_activity(reports: Iterable[RobotReport]) -> Activity:
         activity.slips += [e.stamp for e in report.events if e.kind is RobotEventKind.SLIP]
         if report.opening is not None:
             activity.has_gripper = True
-            if direction := fingers.turn(report.opening):
-                activity.strokes.append(Stroke(report.stamp, direction))
+            stamp, opening = report.stamp, report.opening
+            if direction := fingers.turn(opening):
+                activity.strokes.append(Stroke(stamp, direction, stamp, opening))
+            elif activity.strokes:
+                activity.strokes[-1] = _continued(activity.strokes[-1], stamp, opening)
         if report.joints:
             activity.has_arm = True
             if resting is None or _has_moved(resting, report):
                 activity.rests += _rest(resting, latest)
                 resting = report
             latest = report.stamp
+            if not activity.path or latest >= activity.path[-1][0] + PATH_PERIOD:
+                activity.path.append((latest, *report.joints))
     activity.rests += _rest(resting, latest)
     return activity
+
+
+def _continued(stroke: Stroke, stamp: float, opening: float) -> Stroke:
+    travel = opening - stroke.opening if stroke.direction == OPEN else stroke.opening - opening
+    is_moving = travel > STILL and stamp - stroke.end < SETTLING
+    return stroke._replace(end=stamp, opening=opening) if is_moving else stroke
 
 
 class _Fingers:

@@ -76,4 +76,6 @@ class Archive:
 def _continues(checkpoint: Checkpoint, last: Checkpoint) -> bool:
     """A looping bag runs a task again under the same stamps, and that is a new episode."""
     expected = last.corrections + last.summary.finished
-    return checkpoint.summary.stamp == last.summary.stamp and checkpoint.corrections >= expected
+    new, old = checkpoint.summary, last.summary
+    is_same_task = (new.stamp, new.task_id) == (old.stamp, old.task_id)
+    return is_same_task and checkpoint.corrections >= expected

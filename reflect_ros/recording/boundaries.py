@@ -69,6 +69,13 @@ def infer_ends(
     return [*ends, span.end]
 
 
+def end_after(stamp: float, span: Span, activity: Activity) -> float:
+    """Where a task whose last stroke is over by `stamp` ends: before any further one."""
+    later = (stroke.stamp for stroke in activity.strokes if stroke.stamp > stamp)
+    following = next(later, None)
+    return _spread(1, Span(stamp, following), span, activity)[0] if following else span.end
+
+
 def _steps_run(
     plan: Sequence[Pattern],
     shares: list[int],

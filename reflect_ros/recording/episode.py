@@ -17,7 +17,7 @@ from reflect_ros.model.diagnosis import Diagnosis
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.summary import Summary
-from reflect_ros.model.task import TaskEvent
+from reflect_ros.model.task import TaskEvent, leading_code
 from reflect_ros.recording.files import claim_folder, read_json, write_json, write_whole
 
 if TYPE_CHECKING:  # It brings SciPy, which a refusal does not wait for.
@@ -51,7 +51,8 @@ class StoredAttempt:
         return (self.folder / "summary.json").stat().st_mtime
 
     def summary(self) -> Summary:
-        return _with_pictures(read_json(self.folder / "summary.json", Summary), self._load_picture)
+        summary = _with_codes(read_json(self.folder / "summary.json", Summary))
+        return _with_pictures(summary, self._load_picture)
 
     def diagnosis(self) -> Diagnosis:
         return read_json(self.folder / "result.json", Diagnosis)
@@ -129,6 +130,18 @@ class Episode:
 
 def is_episode(path: Path) -> bool:
     return (path / MANIFEST).is_file()
+
+
+def _with_codes(summary: Summary) -> Summary:
+    """An episode from before tasks had identities has each code only at the head of its error."""
+    if summary.task_id:
+        return summary
+    subgoals = tuple(
+        replace(done, error_code=done.error_code or leading_code(done.error))
+        for done in summary.subgoals
+    )
+    code = summary.error_code or leading_code(summary.error)
+    return replace(summary, subgoals=subgoals, error_code=code)
 
 
 def _with_pictures(summary: Summary, convert: Callable[[bytes], bytes]) -> Summary:

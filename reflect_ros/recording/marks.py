@@ -9,15 +9,19 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import clock
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.recording.activity import Activity, Span
-from reflect_ros.recording.boundaries import infer_ends, is_over, patterns
+from reflect_ros.recording.boundaries import SETTLING, end_after, infer_ends, is_over, patterns
+from reflect_ros.recording.given_times import TimeCheck
 from reflect_ros.recording.rewording import overridden, reworded_steps
 from reflect_ros.recording.task_file import TaskFile
-from reflect_ros.summary.attempt import CUT_SHORT, read_marks
+from reflect_ros.summary.attempt import CUT_SHORT, Attempt, Step, read_marks
+from reflect_ros.summary.senses import STAMP_SLACK, by_stamp
 
 # An `until` this little past the recording's end has only been rounded up.
 ROUNDING = 1.5
 # A recorder that was stopped while the arm had rested for less than this did not see the task out.
 FINAL_REST = 0.5
+# An arm that rests for this long, after a step has shown its outcome, is no longer in that step.
+IDLE = 10.0
 
 
 @dataclass
@@ -31,7 +35,7 @@ class Marker:
 
     def marks(self, recorded: list[TaskEvent], task_file: TaskFile | None) -> list[TaskEvent]:
         """The task file's words win over the recorded ones, and so do its times if it has them."""
-        starts = [event.stamp for event in recorded if event.mark is Mark.TASK_START]
+        starts = [event for event in recorded if event.mark is Mark.TASK_START]
         has_steps = any(event.mark in (Mark.STEP_START, Mark.STEP_END) for event in recorded)
         if task_file is None:
             if not starts:
@@ -42,23 +46,57 @@ class Marker:
             return self._ended(_reworded(recorded, task_file.task))
         if starts and not times:
             tasks = (attempt for attempt in read_marks(recorded) if not attempt.corrections)
-            spans = (Span(task.start, task.end or self.span.end) for task in tasks)
-            return [mark for span in spans for mark in self._from_file(task_file, span)]
-        start = self._start(starts, times[0]) if starts else self.span.start
-        return self._from_file(task_file, Span(start, self.span.end))
+            return [mark for task in tasks for mark in self._within(task, task_file)]
+        start = self._start(starts, times[0]) if starts else None
+        span = Span(start.stamp if start else self.span.start, self.span.end)
+        if times and not self._are_recorded(times, recorded):
+            self._check_times(task_file, span)
+        return _of_task(self._from_file(task_file, span), start.task_id if start else "")
 
     @cached_property
     def _activity(self) -> Activity:
         return self.read_activity()
 
-    def _start(self, recorded: list[float], until: float) -> float:
-        earlier = [stamp for stamp in recorded if stamp < self.span.start + until]
+    def _start(self, recorded: list[TaskEvent], until: float) -> TaskEvent:
+        earlier = [event for event in recorded if event.stamp < self.span.start + until]
         if not earlier:
             raise InputError(
                 f"the first `until` is before the task's start, at "
-                f"{clock(recorded[0] - self.span.start)}; `until` counts from the bag's start"
+                f"{clock(recorded[0].stamp - self.span.start)}; `until` counts from the bag's start"
             )
-        return max(earlier)
+        return earlier[-1]
+
+    def _within(self, task: Attempt, task_file: TaskFile) -> list[TaskEvent]:
+        """The file's steps, in a task that marked only itself."""
+        span = Span(task.start, task.end or self.span.end)
+        if not task.cut:
+            return _of_task(self._from_file(task_file, span), task.task_id)
+        start = TaskEvent(span.start, Mark.TASK_START, task_file.task)
+        return _of_task([start, TaskEvent(span.end, Mark.TASK_END, error=task.cut)], task.task_id)
+
+    def _are_recorded(self, times: list[float], recorded: list[TaskEvent]) -> bool:
+        """The executive's own times need no check."""
+        ends = [step.end for task in read_marks(recorded) for step in task.steps if step.end]
+        stamps = (self.span.start + time for time in times)
+        return all(any(abs(end - stamp) < STAMP_SLACK for end in ends) for stamp in stamps)
+
+    def _check_times(self, task_file: TaskFile, span: Span) -> None:
+        """Raises InputError for times that the robot's own motion contradicts."""
+        plan, activity = patterns(task_file.task.plan, self.settings), self._activity
+        check = TimeCheck(plan, activity, span, self.span.start)
+        if not (misfit := check.misfit(self._ends(task_file, span))):
+            return
+        advice = "`until` is in seconds, or as mm:ss, from the bag's start"
+        if activity.has_arm or activity.has_gripper:
+            task = Span(span.start, end_after(misfit.last_stroke, span, activity))
+            ends = infer_ends(plan, task, activity, is_cut=False)
+            times = ", ".join(f"{end - self.span.start:.1f}" for end in ends)
+            advice += (
+                "; none were found that fit the steps in this order"
+                if check.misfit(ends) or check.is_out_of_order()
+                else f"; these would fit: {times}. Without `until`, times are inferred"
+            )
+        raise InputError(f"the `until` times do not fit the recording: {misfit.reason}. {advice}")
 
     def _from_file(self, task_file: TaskFile, span: Span) -> list[TaskEvent]:
         task = task_file.task
@@ -117,15 +155,26 @@ class Marker:
         attempt, end = read_marks(marks)[-1], self.span.end
         if attempt.end is not None:
             return marks
-        if step := attempt.open_step:
-            (pattern,) = patterns([step.action], self.settings)
-            if not is_over(pattern, Span(step.start, end), self._activity):
-                return [*marks, TaskEvent(end, Mark.TASK_END, error=CUT_SHORT)]
-            marks = [*marks, TaskEvent(end, Mark.STEP_END)]
-        # Retries use up no plan, and without a plan nothing says that the last step was the last.
-        plan, last = attempt.task.plan, attempt.steps[-1].action if attempt.steps else ""
-        is_whole = plan and not attempt.next_action and (last == plan[-1] or last not in plan)
-        return [*marks, TaskEvent(end, Mark.TASK_END, error="" if is_whole else CUT_SHORT)]
+        added = []
+        if (step := attempt.open_step) and (over := self._over_by(step)):
+            added.append(TaskEvent(over, Mark.STEP_END))
+            attempt.end_step(added[0])
+        if attempt.has_run_its_plan:
+            added.append(TaskEvent(added[0].stamp if added else attempt.last_mark, Mark.TASK_END))
+        else:
+            added.append(TaskEvent(end, Mark.TASK_END, error=CUT_SHORT))
+        return sorted([*marks, *_of_task(added, attempt.task_id)], key=by_stamp)
+
+    def _over_by(self, step: Step) -> float | None:
+        """When a step without an end mark had shown its outcome, if it did."""
+        (pattern,) = patterns([step.action], self.settings)
+        idle = (rest.start + 2 * SETTLING for rest in self._activity.rests if rest.length > IDLE)
+        spans = (Span(step.start, end) for end in (*idle, self.span.end))
+        return next((span.end for span in spans if is_over(pattern, span, self._activity)), None)
+
+
+def _of_task(marks: list[TaskEvent], task_id: str) -> list[TaskEvent]:
+    return [replace(event, task_id=task_id) for event in marks]
 
 
 def _reworded(recorded: list[TaskEvent], task: Task) -> list[TaskEvent]:

@@ -8,6 +8,7 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Task
 from reflect_ros.recording.task_file import PlannedStep, TaskFile
+from reflect_ros.summary.attempt import CUT_SHORT
 from reflect_ros.summary.captions import caption
 
 OWN_TIMES = "A stored episode keeps its step times. To change them, explain the bag again."
@@ -61,6 +62,19 @@ def reworded_summary(summary: Summary, task_file: TaskFile) -> Summary:
         subgoals=tuple(subgoals),
         limits=(*summary.limits, OWN_TIMES) if is_retimed else summary.limits,
     )
+
+
+def cut_short(summary: Summary) -> Summary:
+    """Ends a task that was left open. Between steps, later scenes may show anyone's work."""
+    summary = replace(summary, finished=True, limits=(*summary.limits, CUT_SHORT))
+    if not summary.subgoals:
+        return summary
+    last = summary.subgoals[-1]
+    if any(frame.step > last.step for frame in summary.keyframes):
+        return summary
+    keyframes = tuple(frame for frame in summary.keyframes if frame.time <= last.end)
+    touch = tuple(point for point in summary.touch if point.time <= last.end)
+    return replace(summary, duration=last.end, keyframes=keyframes, touch=touch)
 
 
 def as_task_file(summary: Summary, zero: float) -> TaskFile:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile, groupby
 from math import inf
 
+from reflect_ros.model.summary import DISPLACED
 from reflect_ros.model.task import Mark, Task, TaskEvent
 
 CUT_SHORT = "The recording ends before the task does."
 """As the error of a TASK_END: nothing is known of the end, and the robot is not to blame."""
 NEVER_ENDED = "Another task started before this one had ended."
+CUTS = (CUT_SHORT, NEVER_ENDED, DISPLACED)
 # The same mark again within this many seconds is a repeat, stamped anew on its way.
 REPEAT = 0.5
 
@@ -22,6 +24,7 @@ class Step:
     start: float
     end: float | None = None
     error: str = ""
+    error_code: str = ""
 
 
 @dataclass
@@ -38,6 +41,22 @@ class Attempt:
     error: str = ""
     cut: str = ""
     """Why its true end is unknown, if it is."""
+    error_code: str = ""
+    task_id: str = ""
+    last_mark: float = -inf
+    """Its executive was alive until then. Later scenes may show anyone's work."""
+
+    @property
+    def key(self) -> tuple[float, str]:
+        """The same for a task and its corrections."""
+        return self.start, self.task_id
+
+    @property
+    def has_run_its_plan(self) -> bool:
+        """Retries use up no plan, and without a plan nothing says which step is the last."""
+        plan, last = self.task.plan, self.steps[-1].action if self.steps else ""
+        is_over = plan and not (self.open_step or self.next_action)
+        return bool(is_over and (last == plan[-1] or last not in plan))
 
     @property
     def open_step(self) -> Step | None:
@@ -70,14 +89,26 @@ class Attempt:
         if not self.open_step and self.next_action and event.stamp - since > REPEAT:
             self.start_step(TaskEvent(since, Mark.STEP_START))  # Its own start mark was lost.
         if step := self.open_step:
-            step.end, step.error = event.stamp, event.error
+            step.end, step.error, step.error_code = event.stamp, event.error, event.error_code
 
-    def finish(self, stamp: float, error: str = "", cut: str = "") -> None:
-        if self.end is not None:
+    def finish(self, event: TaskEvent) -> None:
+        if event.error in CUTS:
+            # Only a step under way has a claim to what was seen after the last mark.
+            is_running = event.error == CUT_SHORT and (self.open_step or not self.steps)
+            self.end, self.cut = event.stamp if is_running else self.last_mark, event.error
             return
-        self.end, self.error, self.cut = stamp, error, cut
-        if (step := self.open_step) and not cut:
-            step.end, step.error = stamp, error
+        self.end, self.error, self.error_code = event.stamp, event.error, event.error_code
+        if self.open_step:
+            self.end_step(event)
+
+    def displacement(self, start: TaskEvent) -> TaskEvent:
+        """The end that another task's start gives it.
+
+        Where neither has an identity, no later mark can be this one's, so its steps so far stand.
+        """
+        anonymous = "" if self.has_run_its_plan else NEVER_ENDED
+        cut = DISPLACED if self.task_id or start.task_id else anonymous
+        return TaskEvent(self.last_mark, Mark.TASK_END, error=cut, task_id=self.task_id)
 
 
 def read_marks(marks: Iterable[TaskEvent]) -> list[Attempt]:
@@ -87,23 +118,31 @@ def read_marks(marks: Iterable[TaskEvent]) -> list[Attempt]:
         last = attempts[-1] if attempts else None
         if event.mark is Mark.TASK_START:
             attempts += _started(event, last)
-        elif last and event.mark is Mark.TASK_RESUME:
-            last.finish(event.stamp)
-            steps = [step for step in last.steps if step.end is not None]
-            task = replace(last.task, plan=event.task.plan)
-            attempts.append(Attempt(task, last.start, steps, len(steps) + 1, last.corrections + 1))
-        elif last and last.end is None:
+        elif last is None or event.task_id != last.task_id:
+            continue
+        elif event.mark is Mark.TASK_RESUME:
+            attempts.append(_resumed(event, last))
+        elif last.end is None:
             _apply(event, last)
     return attempts
 
 
 def _started(event: TaskEvent, last: Attempt | None) -> list[Attempt]:
     if last and last.end is None:
-        if last.task == event.task and event.stamp - last.start < REPEAT:
+        is_same = (last.task, last.task_id) == (event.task, event.task_id)
+        if is_same and event.stamp - last.start < REPEAT:
             return []
-        is_unfinished = last.open_step or last.next_action
-        last.finish(event.stamp, cut=NEVER_ENDED if is_unfinished else "")
-    return [Attempt(event.task, event.stamp)]
+        last.finish(last.displacement(event))
+    return [Attempt(event.task, event.stamp, task_id=event.task_id, last_mark=event.stamp)]
+
+
+def _resumed(event: TaskEvent, last: Attempt) -> Attempt:
+    if last.end is None:
+        last.finish(event)
+    steps = [step for step in last.steps if step.end is not None]
+    task = replace(last.task, plan=event.task.plan)
+    attempt = Attempt(task, last.start, steps, len(steps) + 1, last.corrections + 1)
+    return replace(attempt, task_id=last.task_id, last_mark=event.stamp)
 
 
 def _apply(event: TaskEvent, attempt: Attempt) -> None:
@@ -111,10 +150,9 @@ def _apply(event: TaskEvent, attempt: Attempt) -> None:
         attempt.start_step(event)
     elif event.mark is Mark.STEP_END:
         attempt.end_step(event)
-    elif event.error == CUT_SHORT:
-        attempt.finish(event.stamp, cut=CUT_SHORT)
     else:
-        attempt.finish(event.stamp, event.error)
+        attempt.finish(event)
+    attempt.last_mark = event.stamp
 
 
 class Course:
@@ -138,8 +176,8 @@ class Course:
         self.attempts = read_marks(self._marks)
 
     def marks(self, attempt: Attempt) -> tuple[TaskEvent, ...]:
-        """Those from its task's start on."""
-        return tuple(self._since(attempt.start))
+        """Its task's own, from the start on."""
+        return tuple(e for e in self._since(attempt.start) if e.task_id == attempt.task_id)
 
     def let_go(self, before: float) -> None:
         if before > self._oldest:

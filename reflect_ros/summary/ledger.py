@@ -5,7 +5,7 @@ from math import inf
 
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.settings.graph import SummarySettings
-from reflect_ros.model.summary import Keyframe, Subgoal, Summary
+from reflect_ros.model.summary import DISPLACED, Keyframe, Subgoal, Summary
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.summary.attempt import Attempt, Course
 from reflect_ros.summary.moments import Moment, keyframe, keyframes, subgoal
@@ -45,11 +45,15 @@ class Ledger:
         self.observations = Observations(settings.stale_after)
         self._patience = settings.patience
         self._course = Course()
-        self._closed: dict[float, _Closed] = {}
+        self._closed: dict[tuple[float, str], _Closed] = {}
         self._arrivals: dict[float, float] = {}
         """When each mark's stamp was first heard of."""
         self._checkpointed = -inf
         self._has_news = False
+
+    @property
+    def latest_attempt(self) -> Attempt | None:
+        return self._course.attempts[-1] if self._course.attempts else None
 
     def restore(self, checkpoint: Checkpoint, now: float) -> None:
         summary = checkpoint.summary
@@ -57,7 +61,8 @@ class Ledger:
         for event in checkpoint.marks:
             self.mark(event, now)
         scenes = [done.scene for done in summary.subgoals]
-        self._closed[summary.stamp] = _Closed(scenes, checkpoint.corrections + summary.finished)
+        closed = _Closed(scenes, checkpoint.corrections + summary.finished)
+        self._closed[summary.stamp, summary.task_id] = closed
         self.observations.restore(summary)
 
     def mark(self, event: TaskEvent, now: float) -> None:
@@ -85,7 +90,7 @@ class Ledger:
         return next((a for a in attempts if a.corrections >= self._closed_of(a).attempts), None)
 
     def _closed_of(self, attempt: Attempt) -> _Closed:
-        return self._closed.setdefault(attempt.start, _Closed())
+        return self._closed.setdefault(attempt.key, _Closed())
 
     def _place(self, now: float, until: float) -> list[Keyframe]:
         frames = []
@@ -100,7 +105,7 @@ class Ledger:
         closed = self._closed_of(attempt)
         step = next((s for s in attempt.steps[len(closed.scenes) :] if s.end is not None), None)
         end = step.end if step else attempt.end
-        if end is None or not self._is_due(end, now):
+        if end is None or not (self._is_due(end, now) or (attempt.cut == DISPLACED and not step)):
             return []
         frames, scene = self._place(now, end), self.observations.scene(end)
         self._has_news = True
@@ -116,6 +121,7 @@ class Ledger:
             summary,
             finished=True,
             error=attempt.error,
+            error_code=attempt.error_code,
             limits=(*summary.limits, attempt.cut) if attempt.cut else summary.limits,
             touch=self.observations.touch.between(attempt.start, end),
         )
@@ -149,6 +155,7 @@ class Ledger:
             final_scene=scene,
             first_step=attempt.first_step,
             finished=False,
+            task_id=attempt.task_id,
             limits=tuple(dict.fromkeys(limits)),
         )
         return self.observations.trusted(summary)
@@ -156,9 +163,9 @@ class Ledger:
     def _tidy(self) -> None:
         """Keeps the tasks that are open, and the latest, which a correction may resume."""
         attempts = self._course.attempts
-        oldest = self._open_attempt() or (attempts[-1] if attempts else None)
+        oldest = self._open_attempt() or self.latest_attempt
         since = oldest.start if oldest else self.observations.latest - LOOK_BACK
         self._course.let_go(since)
-        self._closed = {start: closed for start, closed in self._closed.items() if start >= since}
+        self._closed = {key: closed for key, closed in self._closed.items() if key[0] >= since}
         self._arrivals = {stamp: at for stamp, at in self._arrivals.items() if stamp >= since}
         self.observations.prune(lambda stamp: any(attempt.has(stamp) for attempt in attempts))

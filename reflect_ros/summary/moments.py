@@ -41,7 +41,7 @@ def keyframes(moments: Iterable[Moment], attempt: Attempt, until: float) -> tupl
 def subgoal(step: Step, attempt: Attempt, scene: SceneGraph | None) -> Subgoal:
     start, end = _since(attempt, step.start), _since(attempt, step.end or step.start)
     text = caption(end, step.action, scene)
-    return Subgoal(step.number, step.action, start, end, scene, text, step.error)
+    return Subgoal(step.number, step.action, start, end, scene, text, step.error, step.error_code)
 
 
 def moment_of(frame: Keyframe, start: float) -> Moment:

@@ -9,6 +9,7 @@ from threading import Event, Thread
 import pytest
 from bags import halved, write_bag
 from graph import NO_LLM, is_flowing, running
+from mug_reports import HELD, ON_TABLE
 
 from reflect_ros.messages.channels import (
     CORRECTION,
@@ -18,8 +19,6 @@ from reflect_ros.messages.channels import (
     SUMMARY,
     TASK,
 )
-from reflect_ros.model.robot import Grip
-from reflect_ros.model.scene import Predicate, Relation, SceneGraph, SceneObject
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
@@ -31,9 +30,6 @@ from reflect_ros.recording.task_file import read_task_file
 from reflect_ros.summary.senses import STAMP_SLACK
 
 PLAN = ("pick up mug", "put mug in sink")
-THINGS = tuple(map(SceneObject, ("mug", "sink", "table")))
-ON_TABLE = SceneGraph(0, THINGS, (Relation("mug", Predicate.ON_TOP_OF, "table"),), Grip.EMPTY)
-HELD = SceneGraph(0, THINGS, (), Grip.HOLDING, "mug")
 
 
 class Cell:

@@ -44,7 +44,7 @@ def no_room_beyond(size):
     values(Summary), values(Diagnosis), values(tuple[TaskEvent, ...]), st.floats(allow_nan=False)
 )
 def test_an_episode_comes_back_as_it_was_stored(tmp_path_factory, summary, diagnosis, marks, stamp):
-    summary = replace(summary, stamp=stamp)
+    summary = replace(summary, stamp=stamp, task_id=summary.task_id or "a")
     episode = Episode.create(tmp_path_factory.mktemp("episode"), "test")
     episode.save_marks(marks)
     episode.attempt(0).save_summary(summary)
@@ -99,6 +99,12 @@ def test_corrections_share_an_episode_and_a_looped_task_does_not(tmp_path):
     assert first == same and first.folder.name.endswith("_wash-mug")
     assert correction.folder == first.folder / "correction-1"
     assert {*tmp_path.iterdir()} == {first.folder, looped.folder, other.folder}
+
+
+def test_two_tasks_at_one_stamp_have_an_episode_each(tmp_path):
+    archive = Archive(tmp_path, "test")
+    kept = [archive.keep(checkpoint(task_id=task_id)) for task_id in "ab"]
+    assert [attempt.summary().task_id for attempt in kept] == ["a", "b"]
 
 
 def test_a_restart_finds_only_its_own_episodes(tmp_path):

@@ -1,55 +1,10 @@
-import numpy as np
+from dataclasses import replace
+
 import pytest
+from mug_motion import OPENING_FIRST, PICK, PUT, RECORDED, SECOND_TRY, attempts, outline, timed
 
 from reflect_ros.model.errors import InputError
-from reflect_ros.model.robot import RobotEvent, RobotEventKind, RobotReport
-from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.activity import Span, read_activity
-from reflect_ros.recording.marks import Marker
-from reflect_ros.recording.task_file import TaskFile
-from reflect_ros.summary.attempt import read_marks
-
-PICK, PUT = "pick up mug", "put mug in sink"
-# Down to the mug, up, a pause at 10 to 12 s, over to the sink, and home by 24 s.
-PATH = {0: 0, 1: 0, 5: 1, 7: 1, 10: 0, 12: 0, 18: 2, 20: 2, 24: 0, 30: 0}
-GRIPPING = {5.5: 1, 6: 0.5, 19: 0.5, 19.5: 1}
-FINGERS = {0: 1} | GRIPPING
-OPENING_FIRST = {1: 0, 2: 1} | GRIPPING
-SECOND_TRY = {3: 1, 3.5: 0, 4: 1} | GRIPPING
-RECORDED = [
-    TaskEvent(103, Mark.TASK_START, Task("wash", "mug is clean", ("red mug",), (PICK, PUT))),
-    TaskEvent(103, Mark.STEP_START, step=PICK),
-    TaskEvent(111, Mark.STEP_END),
-    TaskEvent(111, Mark.STEP_START, step=PUT),
-    TaskEvent(125, Mark.STEP_END),
-    TaskEvent(125, Mark.TASK_END),
-]
-
-
-def attempts(plan, recorded=(), end=30, is_cut=False, path=PATH, fingers=FINGERS, stop=None):
-    reports = [
-        RobotReport(
-            100 + time,
-            joints=(np.interp(time, [*path], [*path.values()]),) * 6 if path else (),
-            opening=np.interp(time, [*fingers], [*fingers.values()]) if fingers else None,
-            events=(RobotEvent(100 + time, RobotEventKind.PROTECTIVE_STOP),) * (time == stop),
-        )
-        for time in (tick / 20 for tick in range(int(end * 20) + 1))
-    ]
-    marker = Marker(Span(100, 100 + end), is_cut, lambda: read_activity(reports), Settings())
-    task_file = None if plan is None else TaskFile(success="mug is inside sink", plan=plan)
-    return read_marks(marker.marks([m for m in recorded if m.stamp <= 100 + end], task_file))
-
-
-def outline(*arguments, **options):
-    """The ends of the steps that count as run, and whether the task's own end is unknown."""
-    (attempt,) = attempts(*arguments, **options)
-    return [round(step.end - 100) for step in attempt.steps if step.end], bool(attempt.cut)
-
-
-def timed(*times):
-    return [{"do": do, "until": until} for do, until in zip((PICK, PUT), times, strict=True)]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +41,21 @@ def test_a_task_without_its_end_is_whole_only_if_its_plan_has_run(plan):
     start = TaskEvent(103, Mark.TASK_START, Task(plan=plan))
     is_cut = plan != (PICK, "close drawer")  # Only there can the last step be the plan's last.
     assert outline(None, [start, *RECORDED[1:-1]]) == ([11, 25], is_cut)
+
+
+@pytest.mark.parametrize(("kept", "end"), [(5, 125), (4, 127)])
+def test_a_task_whose_client_died_ends_with_its_last_step_and_keeps_its_identity(kept, end):
+    marks = [replace(mark, task_id="a") for mark in RECORDED[:kept]]
+    (attempt,) = attempts(None, marks, end=90)
+    assert (round(attempt.end), attempt.cut, attempt.task_id) == (end, "", "a")
+
+
+def test_a_task_file_gives_no_steps_to_a_displaced_task():
+    outer = replace(RECORDED[0], stamp=101, task_id="a")
+    inner = [replace(mark, task_id="b") for mark in (RECORDED[0], RECORDED[-1])]
+    found = attempts([PICK, PUT], [outer, *inner])
+    assert [(a.task_id, len(a.steps), bool(a.cut)) for a in found] == [("a", 0, 1), ("b", 2, 0)]
+    assert attempts(timed(11, 25), inner)[0].task_id == "b"
 
 
 def test_until_counts_from_the_bags_start_and_the_task_from_its_own():

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from bags import KNUCKLE, Form, cut_off, halved, write_bag
 
+from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import JointSample, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
@@ -108,6 +109,11 @@ def test_inferred_steps_are_said_to_be_and_written_out(explain, readings):
     assert INFERRED in result.diagnosis.limits
     written = read_task_file(result.stored.folder / "task.yaml")
     assert [step.until for step in written.plan] == pytest.approx([42.5, 69.9], abs=2)
+
+
+def test_times_in_minutes_are_refused(offline, real_bag):
+    with pytest.raises(InputError, match=r"the fingers close .* would fit: 4\d\.\d, (69|70)"):
+        list(offline.explain(real_bag, task("apple is not on the bowl", times=(0.42, 1.09))))
 
 
 def test_a_goal_alone_finds_an_execution_failure(explain, readings):

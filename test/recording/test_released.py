@@ -1,7 +1,10 @@
 """Bags and episodes as the first release wrote them."""
 
+import json
+import shutil
 import struct
 from dataclasses import replace
+from pathlib import Path
 
 import bags
 import pytest
@@ -11,13 +14,14 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.recording.bag import Recording
+from reflect_ros.recording.episode import Episode
 
 TASK_EVENT = "reflect_ros/msg/TaskEvent"
 RELEASED = "builtin_interfaces/Time stamp\nstring mark\nTask task\nstring step\nstring error"
 MARKS = [
     TaskEvent(START + 1, Mark.TASK_START, Task("wash", "mug is clean", ("red mug",), ("rinse",))),
     TaskEvent(START + 1, Mark.STEP_START, step="rinse"),
-    TaskEvent(START + 4, Mark.STEP_END, error="safety_stop: The arm has stopped."),
+    TaskEvent(START + 4, Mark.STEP_END, error="safety_stop: It stopped.", error_code="safety_stop"),
     TaskEvent(START + 5, Mark.TASK_END),
 ]
 
@@ -52,7 +56,7 @@ def released_definitions(monkeypatch):
 def read(bag):
     with Recording(bag, Settings()) as recording:
         marks = [item for item in recording.timeline(None) if isinstance(item, TaskEvent)]
-        return [replace(mark, error_code="") for mark in marks], recording.limits
+        return marks, recording.limits
 
 
 @pytest.mark.usefixtures("released_definitions")
@@ -68,3 +72,17 @@ def test_a_bag_without_definitions_keeps_the_fields_that_came_later(tmp_path):
     marks = [replace(mark, task_id="7f3a") for mark in MARKS]
     bag = write_bag(tmp_path / "bag", [*toy_readings(), *marks], Form("db3", humble=True))
     assert read(bag) == (marks, ())
+
+
+@pytest.mark.parametrize(
+    ("error", "code"), [("safety_stop: It stopped.", "safety_stop"), ("OSError: collision", "")]
+)
+def test_a_released_episode_keeps_the_codes_of_its_errors(tmp_path, error, code):
+    folder = shutil.copytree(Path(__file__).parent / "format_1", tmp_path / "episode")
+    content = json.loads((folder / "summary.json").read_text())
+    content["error"] = content["subgoals"][1]["error"] = error
+    (folder / "summary.json").write_text(json.dumps(content))
+    episode = Episode.open(folder)
+    summary = episode.attempt(0).summary()
+    assert [summary.error_code, *(done.error_code for done in summary.subgoals)] == [code, "", code]
+    assert {mark.task_id for mark in episode.marks()} == {summary.task_id} == {""}
