@@ -38,6 +38,8 @@ class Target:
     """Groups of states that exclude each other, such as ("open", "closed")."""
     surface: bool = False
     """The name is the task's word for the surface that things rest on."""
+    lookalikes: tuple[str, ...] = ()
+    """Everyday things that may be taken for it. What fits one of these far better is not it."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
 from reflect_ros.perception.boxes import area, overlap, share_within
-from reflect_ros.perception.view import Array
+from reflect_ros.perception.view import Array, Mask
 
 SAME_BOX = 0.55
 NESTED = 0.6
@@ -34,13 +34,16 @@ class Detection:
         return self.kind != UNKNOWN_OBJECT
 
 
-def candidates(boxes: Array, kinds: Sequence[str], scores: Array, least: float) -> list[Detection]:
-    """Every box and kind that scores half of `least`, the highest first."""
+def candidates(
+    boxes: Array, kinds: Sequence[str], scores: Array, least: float, credible: Mask | None = None
+) -> list[Detection]:
+    """Every box and kind that scores half of `least`, highest first. Only the credible are sure."""
     scores = scores * (area(boxes) < LARGEST_BOX)[:, None]
     found = []
     for row, column in zip(*np.nonzero(scores >= least / 2), strict=True):
         kind, score = kinds[column], float(scores[row, column])
         sure = bool(score >= max(least, RIVAL * scores[:, column].max(), RIVAL * scores[row].max()))
+        sure = sure and (credible is None or bool(credible[row, column]))
         found.append(Detection(kind, score, boxes[row], sure, sure and kind != UNKNOWN_OBJECT))
     return sorted(found, key=lambda detection: -detection.score)
 

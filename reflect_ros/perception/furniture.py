@@ -6,10 +6,11 @@ from itertools import product
 import numpy as np
 
 from reflect_ros.model.settings.cell import Fixture
-from reflect_ros.perception.arm import HAND_RADIUS, ArmBody
+from reflect_ros.perception.arm import ArmBody
+from reflect_ros.perception.occlusion import behind_arm, is_screened
 from reflect_ros.perception.shape import Shape, in_box, outline
 from reflect_ros.perception.track import Thing
-from reflect_ros.perception.view import Array, Comparison, Mask, View
+from reflect_ros.perception.view import Array, Mask, View
 
 WALL = 0.008
 """Points this close to a fixture's box are the fixture's own."""
@@ -17,6 +18,8 @@ KNOB = 0.022
 """Half the size of a knob or a handle."""
 HOUSING = 0.04
 """A cabinet or a hob may stand this far out around the box that was taught."""
+HEADROOM = 0.25
+"""What covers a fixture from within this distance may stand on it, or be the counter around it."""
 OPEN, CLOSED = "open", "closed"
 AJAR = 0.25
 """A drawer is open from this share of its travel."""
@@ -30,13 +33,6 @@ def swept_points(fixture: Fixture) -> Array:
     """Points on the fixture's box at both ends of its travel."""
     closed = UNIT_BOX * fixture.size + fixture.center
     return np.vstack([closed, closed + fixture.travel])
-
-
-def _behind_arm(found: Comparison, arm: ArmBody | None) -> Mask:
-    if arm is None:
-        return np.zeros_like(found.covered)
-    fingers = np.linalg.norm(found.hits - arm.hand, axis=1) < HAND_RADIUS
-    return found.covered & (arm.covers(found.hits) | fingers)
 
 
 class Furniture(Thing):
@@ -100,8 +96,9 @@ class Furniture(Thing):
         """Takes in a frame. Returns how far the fixture has moved."""
         found = view.compare(self.shape.points)
         in_view = not view.blind and found.known.mean() > 0.5
-        self.seen = bool(in_view and _behind_arm(found, arm).sum() < 0.1 * found.known.sum())
+        self.seen = bool(in_view and behind_arm(found, arm).sum() < 0.1 * found.known.sum())
         if not self.slides:
+            self.seen = self.seen and not is_screened(self.shape, view, arm, clearance=HEADROOM)
             return np.zeros(3)
         drawn = None if view.blind else self._find_front(view, arm)
         self.seen = drawn is not None
@@ -118,7 +115,7 @@ class Furniture(Thing):
             votes.reshape(len(STOPS), -1).mean(axis=1) for votes in (fronts.touched, fronts.passed)
         )
         # Something else that stands before the drawer has no sides that lead back to the cabinet.
-        solid = ~(sides.passed | _behind_arm(sides, arm))
+        solid = ~(sides.passed | behind_arm(sides, arm))
         walled = solid.reshape(len(STOPS), -1, 2).max(axis=1).min(axis=1)
         bare = sides.passed.reshape(len(STOPS), -1).all(axis=1)
         out = (STOPS >= AJAR) & (touched > 0.6) & (walled.cumsum() > 0.7 * np.arange(len(STOPS)))

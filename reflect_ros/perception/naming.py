@@ -24,6 +24,13 @@ class Namer:
     def __init__(self, recognizer: Recognizer, memory: Memory) -> None:
         self._recognizer = recognizer
         self._memory = memory
+        self._refusals: dict[str, str] = {}
+
+    @property
+    def limits(self) -> list[str]:
+        """Why a name that is still missing was not given to the likeliest body."""
+        missing = self._recognizer.described - {track.kind for track in self._memory.tracks}
+        return [reason for kind, reason in self._refusals.items() if kind in missing]
 
     def sharpened(self, view: View, detections: list[Detection], news: Mask) -> list[Detection]:
         """A first look is close throughout; a later one only at what is both new and doubtful."""
@@ -45,6 +52,12 @@ class Namer:
             is_film = not each.named and each.shape.size[2] < LEVEL
             if is_film or self._memory.knows(each):
                 named.append(each)
+                continue
+            kind = each.detection.kind
+            if reason := self._recognizer.contradicts(kind, each.cloud.colors, view.frame.color):
+                self._refusals[kind] = reason
+                nameless = Detection(UNKNOWN_OBJECT, 0.0, each.detection.box)
+                named.append(replace(each, detection=nameless))
                 continue
             unlike = (other for other in named if other.cloud.likeness(each.cloud) < ALIKE)
             prior = {other.detection.kind: 1 / EXPECTED for other in unlike}

@@ -26,6 +26,7 @@ LEVELLING_PERIOD = 1.0
 """Seconds of sensor time: between pictures, checks of states, and tries at finding "up"."""
 LID = 0.5
 """What lies on a vessel hides its mouth from this share of the vessel's area."""
+HIDDEN = "Something came between the camera and the {}, and hid it."
 NO_POSE = "The camera's pose is unknown, so the cell's fixtures cannot be found (camera.pose)."
 
 
@@ -173,8 +174,10 @@ class Perceiver:
         if scene.table:
             scene.table.name = self._surface_name
         links, things = scene.links(), scene.things
+        hidden = scene.hidden_by_stranger() if graph.inspected and not scene.view.blind else []
         return replace(
             graph,
+            limits=(*graph.limits, *scene.namer.limits, *(HIDDEN.format(t.name) for t in hidden)),
             objects=tuple(
                 object_of(thing, scene.view, self._is_overturned(thing, scene)) for thing in things
             ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.perception.boxes import area, mirror
 from reflect_ros.perception.closeup import CLEAR_OF_EDGE, enlarged, out_of, shows, windows_on
 from reflect_ros.perception.color import Colors
+from reflect_ros.perception.color_words import belies, color_words
 from reflect_ros.perception.crops import EMBEDDER, load_embedder
-from reflect_ros.perception.detection import Detection, candidates, distinct
-from reflect_ros.perception.detector import Detector, Proposals, load_detector
+from reflect_ros.perception.detection import RIVAL, Detection, candidates, distinct
+from reflect_ros.perception.detector import Detector, Proposals, StockDetector, load_detector
 from reflect_ros.perception.probe import BACKGROUND, Probe, object_files
 
 PROMPT = "a photo of a {}"
@@ -34,6 +36,7 @@ class Recognizer:
         self._detector = detector
         self._fixtures = list(settings.cell.fixtures)
         self._described: dict[str, str] = {}
+        self._lookalikes: dict[str, tuple[str, ...]] = {}
         self.sought: set[str] = set()
         """The taught objects that the task names."""
         self._probe: Probe | None = None
@@ -65,6 +68,7 @@ class Recognizer:
             for target in targets
             if not target.surface and not any(name.endswith(f" {target.name}") for name in known)
         }
+        self._lookalikes = {t.name: t.lookalikes for t in targets if t.name in self._described}
         return self._described != before
 
     @property
@@ -76,11 +80,14 @@ class Recognizer:
         self.warm_up()
         if self._detector is None:
             return []
-        phrases = [PROMPT.format(text) for text in (*self._described.values(), ANYTHING)]
-        proposals = self._detector.propose(color, phrases)
+        others = [*dict.fromkeys(chain(*self._lookalikes.values()))]
+        if isinstance(self._detector, StockDetector):  # It takes a whole pass for each name.
+            others = []
+        texts = (*self._described.values(), *others, ANYTHING)
+        proposals = self._detector.propose(color, [PROMPT.format(text) for text in texts])
         least = self._settings.min_score
         found = self._by_probe(proposals)
-        found += candidates(proposals.boxes, list(self._described), proposals.scores[:, :-1], least)
+        found += self._by_description(proposals, others)
         unnamed = candidates(proposals.boxes, [UNKNOWN_OBJECT], proposals.scores[:, -1:], least)
         unnamed = [each for each in unnamed if each.sure and area(each.box) < LARGEST_UNNAMED_BOX]
         return distinct([*found, *unnamed[:MOST_UNNAMED]])
@@ -107,6 +114,22 @@ class Recognizer:
             ranked = sorted(whole + rest, key=lambda each: (not each.named, -each.score))
             detections = distinct(ranked)
         return detections
+
+    def contradicts(self, kind: str, body: Colors, picture: Colors) -> str:
+        """Why a body cannot be what was described under that name, if it cannot."""
+        description = self._described.get(kind, "")
+        if not belies(words := color_words(description), body, picture):
+            return ""
+        return f"What looks most like the {description} is not {' or '.join(words)}."
+
+    def _by_description(self, proposals: Proposals, others: list[str]) -> list[Detection]:
+        """A name lands on something even if its object is absent, but a lookalike's fits better."""
+        own, rivals = np.split(proposals.scores[:, :-1], [len(self._described)], axis=1)
+        best = np.zeros_like(own)
+        for column, name in enumerate(self._described):
+            best[:, column] = rivals[:, np.isin(others, self._lookalikes[name])].max(1, initial=0)
+        least = self._settings.min_score
+        return candidates(proposals.boxes, list(self._described), own, least, own >= RIVAL * best)
 
     def _by_probe(self, proposals: Proposals) -> list[Detection]:
         if not self._probe or not proposals.embeddings.size:

@@ -15,6 +15,7 @@ from reflect_ros.perception.hand import Hand
 from reflect_ros.perception.layout import Layout, Link, Table, fall
 from reflect_ros.perception.memory import Memory
 from reflect_ros.perception.naming import Namer
+from reflect_ros.perception.occlusion import is_screened
 from reflect_ros.perception.pieces import joined
 from reflect_ros.perception.recognition import Recognizer
 from reflect_ros.perception.sighting import Sighting
@@ -25,7 +26,7 @@ from reflect_ros.perception.view import Mask, View
 SHORTEST_PAUSE = 0.3
 """Seconds between looks, and from a release to the look that follows it."""
 GUESS_AFTER = 1.0
-"""Seconds after a release, from which an object still unseen is said to be where it was let go."""
+"""Seconds after a release, from which an object still unseen is taken to be where it was let go."""
 ON_ARM = 0.5
 """A box with this share of its cells on the arm shows the arm."""
 
@@ -142,12 +143,28 @@ class Scene:
             and (track.guessed_at is None or stamp - track.guessed_at >= GUESS_AFTER)
         ]
         links = self._layout.links(standing, self.furniture, self.table, self.view)
+        for track in standing:
+            track.presumed &= not track.seen
+        # A guess tells where to look for an object, and what it moves with. It is not reported.
+        guessed = {track for track in standing if track.presumed}
+        links = [link for link in links if guessed.isdisjoint(link[::2])] if guessed else links
         for thing in in_the_way(links):
             thing.name = thing.name or self.memory.free_name(thing.kind)
         # What rides in or on a moving object keeps that one relation.
-        moving = [track for track in self.memory.tracks if track not in standing]
+        moving = [each for each in self.memory.tracks if each not in standing or each in guessed]
         return links + [
             (track, *rest) for track in moving for rest in track.rests if rest[1] in moving
+        ]
+
+    def hidden_by_stranger(self) -> list[Thing]:
+        """The named things behind something that is neither the arm nor a known object."""
+        things = [thing for thing in self.things if thing is not self.table]
+        unplaced = [each for each in self.memory.tracks if each.left or each.carried]
+        return [
+            thing
+            for thing in things
+            if thing.named and not (thing.seen or thing.container or thing in unplaced)
+            if is_screened(thing.shape, self.view, self.arm, (each.shape for each in things))
         ]
 
     def _follow_furniture(self) -> None:
@@ -167,6 +184,7 @@ class Scene:
         for track in load:
             track.move(drop)
             track.guessed_at, track.vacated_at = stamp, None
+            track.presumed, track.seen = True, track.seen and not drop[2, 3]
             track.lost = track.lost or self.view.blind
         self._due_at = stamp + SHORTEST_PAUSE
 

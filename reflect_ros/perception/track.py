@@ -129,6 +129,8 @@ class Track(Thing):
         """It is a basin in the surface, whose shape is not that of its points."""
         self.guessed_at: float | None = None
         """When it was let go, if it has not been sighted since."""
+        self.presumed = False
+        """Since it was let go, the camera has not borne out the guess at its place."""
         self.lost = False
         """There is not even a guess at where it is."""
         self.stowed = False

@@ -17,6 +17,7 @@ from reflect_ros.reasoning.progress import unrun_steps, with_broken_step
 from reflect_ros.reasoning.quantities import MAX_READINGS
 from reflect_ros.reasoning.readings import readings
 from reflect_ros.reasoning.renaming import with_one_name_each
+from reflect_ros.reasoning.visibility import Visibility, without_guesses
 from reflect_ros.reasoning.wordings import Action, match_step
 from reflect_ros.reasoning.world import World
 
@@ -55,6 +56,7 @@ class Episode:
     summary: Summary
     domain: Domain
     observer: Observer
+    visibility: Visibility
     steps: list[Step]
     """Those that ran. A policy without steps is one step that has no text."""
     unrun: list[Step]
@@ -69,7 +71,7 @@ class Episode:
     @property
     def is_told(self) -> bool:
         """It comes from captions, which may tell of any robot, and not from this cell's sensors."""
-        return {scene.frame for scene in _scenes(self.summary)} == {CAPTION_FRAME}
+        return self.visibility.is_told
 
     @property
     def is_cut_off(self) -> bool:
@@ -112,7 +114,7 @@ def ground(
     summary: Summary, library: Library, matches: Mapping[str, Action] | None = None
 ) -> Episode:
     """`matches` are the meanings that a model found for steps with no listed wording."""
-    summary = with_one_name_each(with_broken_step(summary))
+    summary = without_guesses(with_one_name_each(with_broken_step(summary)))
     scenes = list(_scenes(summary))
     names = Names(library, map(plain, dict.fromkeys(chain(*map(_named, scenes)))))
     goal = read_goal(summary.task.success, names)
@@ -129,14 +131,16 @@ def ground(
 
     domain = Domain(names, (fact.object for fact in states if fact.predicate == FILLED))
     _adopt_skills(domain, [action for action in actions.values() if action])
-    observer = Observer(domain)
+    visibility = Visibility(summary, {scene.frame for scene in scenes} == {CAPTION_FRAME})
+    observer = Observer(domain, visibility)
+    seen = [fact for scene in scenes for fact in observer.view(scene).facts]
+    names.seen.update(thing for fact in set(seen) for thing in fact.things)
     binder = _Binder(domain, observer)
     subgoals = summary.subgoals or (Subgoal(1, "", 0.0, summary.duration, summary.final_scene),)
     steps = [binder.bind(subgoal, actions.get(subgoal.action)) for subgoal in subgoals]
     unrun = [binder.bind(left, actions[left.action]) for left in unrun_steps(summary, actions)]
-    episode = Episode(summary, domain, observer, steps, unrun, goal)
+    episode = Episode(summary, domain, observer, visibility, steps, unrun, goal)
     if goal.facts or goal.unread:
-        seen = [fact for scene in scenes for fact in observer.view(scene).facts]
         episode.goals.extend(readings(goal, domain, episode.operators, seen))
     else:
         episode.goals.append(_net_effects(episode))

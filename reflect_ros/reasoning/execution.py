@@ -1,7 +1,6 @@
 """Execution analysis: from a fault to its cause, trying the deeper causes first."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -11,13 +10,13 @@ from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.model.scene import UNKNOWN_OBJECT, UPSIDE_DOWN, SceneGraph
 from reflect_ros.model.summary import clock
 from reflect_ros.reasoning.domain import Obstacle
+from reflect_ros.reasoning.error_codes import REFUSALS, STOPS
 from reflect_ros.reasoning.facts import AT, CLOSED, HELD, PLACES, Fact, listed, sentence, the
 from reflect_ros.reasoning.finding import Finding, actual, evidence_for, finding, in_order, past
 from reflect_ros.reasoning.planning import PlanAnalysis
-from reflect_ros.reasoning.timeline import STOP_WORDS, Break, Fault, Timeline, is_on_floor
+from reflect_ros.reasoning.timeline import STOP_EVENTS, Break, Fault, Timeline, is_on_floor
 from reflect_ros.reasoning.world import PLACE
 
-_REFUSALS = {Cause.BLOCKED: r"block|obstruct|in the way", Cause.OCCUPIED: r"occupied"}
 _EVENTS = {
     Event.EMPTY_GRASP: "The fingers closed on nothing.",
     Event.SLIP: "The fingers closed fully with no command to release.",
@@ -25,6 +24,7 @@ _EVENTS = {
     Event.CONTACT: "The tool met a sudden force.",
     Event.PROTECTIVE_STOP: "The robot made a protective stop.",
     Event.EMERGENCY_STOP: "The robot made an emergency stop.",
+    Event.COLLISION: "The robot collided with something.",
 }
 
 
@@ -40,9 +40,10 @@ class _FaultAnalysis:
         self.fault, self.timeline = fault, timeline
         self.step, self.world = fault.step, fault.world
         self.record = timeline.records[fault.step]
-        self.names = timeline.domain.names
+        self.names, self.visibility = timeline.domain.names, timeline.episode.visibility
         unmet = (fact for fact in fault.wanted if not fault.world.truth(fact))
         self.fact = next(unmet, None)
+        self.error = self.step.subgoal.error or self.step.subgoal.error_code
         self.during = f"during {self.step}" if self.step.subgoal.action else "during the task"
         self.obstacles = [o for o in self.record.obstacles(self.world) if not self._is_harmless(o)]
         self.obstacles += self._shut_away()
@@ -65,9 +66,11 @@ class _FaultAnalysis:
         plan = PlanAnalysis(self.timeline)
         yield from (plan.unprepared(self.step, o, self.world) for o in self.obstacles)
         yield self._obstructed()
-        if self.fact:
+        if self.fact is None or (self.error and not self.world.refutes(self.fact)):
+            yield self._given_up()
+        else:
             yield self._misplaced(self.fact)
-        yield self._no_effect()
+            yield self._no_effect(self.fact)
 
     def signals(self) -> Iterator[Evidence]:
         """What the robot felt, heard and reported in the step."""
@@ -75,7 +78,7 @@ class _FaultAnalysis:
             yield from (Evidence(frame.time, _EVENTS[e]) for e in frame.events if e in _EVENTS)
             if frame.sounds:
                 yield Evidence(frame.time, sentence(f"heard: {listed(frame.sounds)}"))
-        if error := self.step.subgoal.error:
+        if error := self.error:
             yield Evidence(self.step.subgoal.end, sentence(f"the robot reported: {error}"))
 
     def _shut_away(self) -> list[Obstacle]:
@@ -115,12 +118,9 @@ class _FaultAnalysis:
         return finding(Cause.AMBIGUOUS_STEP, self.step, text, (self.step.vague,))
 
     def _stopped(self) -> Finding:
-        frames = [frame for frame, _ in self.record.frames]
-        said = [word for frame in frames for word in (*frame.events, *frame.sounds)]
-        named = STOP_WORDS.search(" ".join((*said, self.step.subgoal.error)).casefold())
-        stop = f"{named[1]} stop" if named and named[1] else "safety stop"
-        if named and named[0].startswith("colli"):
-            stop = "collision"
+        events = [event for frame, _ in self.record.frames for event in frame.events]
+        felt = (event.replace("_", " ") for event in STOP_EVENTS if event in events)
+        stop = next(felt, STOPS.get(self.step.subgoal.error_code, "safety stop"))
         article = "an" if stop.startswith("e") else "a"
         text = f"{article} {stop} halted the robot at {clock(self.fault.time)}, {self.during}"
         blockers = [o.crux for o in self.obstacles if o.cause and o.crux.is_relation]
@@ -147,9 +147,13 @@ class _FaultAnalysis:
         too_early = self.step.operator is not None and parting.time < self.step.subgoal.end
         at_target = fact.object in places or (self.obstacles and not too_early)
         fell = (too_early or self.record.fall_was_heard) and not at_target
-        if on_floor or fact.predicate == HELD or (fell and not self.record.first(Event.RELEASE)):
+        if on_floor or fact.predicate == HELD or (fell and self._is_unreleased(parting.time)):
             return self._dropped(fact.subject, parting.time)
         return None
+
+    def _is_unreleased(self, time: float) -> bool:
+        """That no release was reported means something only while the gripper was reporting."""
+        return self.visibility.gripper_reports(time) and not self.record.first(Event.RELEASE)
 
     def _wrong_object(self, fact: Fact) -> Finding | None:
         for frame, world in (*self.record.frames, (self.record.frames[-1][0], self.world)):
@@ -160,7 +164,7 @@ class _FaultAnalysis:
                 is_new = world.held not in ("", fact.subject, self.record.before.held)
                 wrong = [Fact(world.held, HELD)] * (is_new and world.held == self.world.held)
                 wrong = wrong or self._moved_instead(fact)
-            if wrong:
+            if wrong and self._is_told_apart(fact, wrong[0].subject):
                 other = wrong[0].subject
                 done = "took" if not fact.is_state else fact.predicate.replace("open", "opened")
                 name = "an unknown object" if other == UNKNOWN_OBJECT else the(other)
@@ -171,6 +175,10 @@ class _FaultAnalysis:
                 gist = (in_order(other, "instead of", fact.subject),)
                 return finding(Cause.WRONG_OBJECT, self.step, text, culprits, evidence, gist, time)
         return None
+
+    def _is_told_apart(self, fact: Fact, other: str) -> bool:
+        """The intended object was seen elsewhere, so the other is not the same one misnamed."""
+        return self.visibility.tells_apart(fact.subject, other, self.step.subgoal.start)
 
     def _wrong_place(self, fact: Fact) -> Finding | None:
         """A load set squarely in or on another object was aimed at it; a miss lands anywhere."""
@@ -207,7 +215,7 @@ class _FaultAnalysis:
 
     def _obstructed(self) -> Finding | None:
         failed = f"{self.step} failed"
-        for cause, refusal in _REFUSALS.items():
+        for cause, codes in REFUSALS.items():
             if found := [o.crux for o in self.obstacles if o.cause is cause]:
                 verb = "was" if cause is Cause.BLOCKED else "was already"
                 role = "in the way" if cause is Cause.BLOCKED else "taking up the place"
@@ -215,12 +223,11 @@ class _FaultAnalysis:
                 culprits = tuple(fact.subject for fact in found)
                 evidence = evidence_for(self.world, *found)
                 return finding(cause, self.step, text, culprits, evidence, time=self._first_sign())
-            if re.search(refusal, self.step.subgoal.error, re.IGNORECASE):
-                error = self.step.subgoal.error
-                others = [
-                    n for n in self.names.objects if n in error and n not in self.step.mentions
-                ]
-                return finding(cause, self.step, f"{failed}: {error}", tuple(others))
+            if self.step.subgoal.error_code in codes:
+                others = (
+                    n for n in self.names.mentioned(self.error) if n not in self.step.mentions
+                )
+                return finding(cause, self.step, f"{failed}: {self.error}", tuple(others))
         return None
 
     def _misplaced(self, fact: Fact) -> Finding | None:
@@ -228,9 +235,11 @@ class _FaultAnalysis:
         earlier = (self.record.before, *(world for _, world in self.record.frames[:-1]))
         origin = next(filter(None, (world.at(place) for world in earlier)), None)
         has_moved = self.record.parting(fact.subject) or origin != self.world.at(place)
+        has_moved = has_moved or self._is_displaced(fact.subject)
         if not fact.is_relation or self.world.held == fact.subject or not has_moved:
             return None
-        text = f"the robot let go of {the(fact.subject)} {self.during}, but "
+        done = "let go of" if self.visibility.gripper_reports(self.fault.time) else "moved"
+        text = f"the robot {done} {the(fact.subject)} {self.during}, but "
         text += actual(self.world, fact) + self._because()
         key_words = (
             fact.predicate,
@@ -241,6 +250,12 @@ class _FaultAnalysis:
         time = self._first_sign()
         return finding(Cause.MISPLACED, self.step, text, fact.things, evidence, key_words, time)
 
+    def _is_displaced(self, name: str) -> bool:
+        """Whether it was seen at two places in the step, which shows a move with no gripper."""
+        found = (frame.scene.find(name) for frame, _ in self.record.frames if frame.scene)
+        seen = [thing for thing in found if thing and thing.seen and thing.center]
+        return bool(seen) and math.dist(seen[0].center, seen[-1].center) > max(seen[0].size)
+
     def _first_sign(self) -> float | None:
         """When the load was let go, if it was."""
         frames = [frame for frame, _ in self.record.frames if Event.RELEASE in frame.events]
@@ -248,12 +263,12 @@ class _FaultAnalysis:
         sign = frames[-1] if frames else parting
         return sign.time if sign else None
 
-    def _no_effect(self) -> Finding:
-        if self.fact is None:
-            subject = self.step if self.step.subgoal.action else "the task"
-            text = f"{subject} was given up: {self.step.subgoal.error or 'it was not finished'}"
-            return finding(Cause.OTHER, self.step, text, ())
-        fact = self.fact
+    def _given_up(self) -> Finding:
+        subject = self.step if self.step.subgoal.action else "the task"
+        text = f"{subject} was given up: {self.error or 'it was not finished'}"
+        return finding(Cause.OTHER, self.step, text, ())
+
+    def _no_effect(self, fact: Fact) -> Finding:
         outcome = actual(self.world, fact).replace(" is ", " is still ", 1)
         if fact.predicate == HELD and fact.things:
             outcome = f"{the(fact.subject)} was not picked up"

@@ -62,7 +62,8 @@ def evidence_for(world: World, *facts: Fact) -> tuple[Evidence, ...]:
     """What is believed about each fact, true or not, with the time since when."""
     found = []
     for fact in facts:
-        if belief := world.belief(fact):
+        belief = world.belief(fact)
+        if belief and (world.is_seen(fact) or world.names.seen.issuperset(fact.things)):
             text = str(fact) if world.truth(fact) else actual(world, fact)
             if not belief.seen:
                 text += ", if the steps that were not seen worked"

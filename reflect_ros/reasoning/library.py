@@ -72,6 +72,8 @@ class Kind(Section):
     names: tuple[str, ...] = ()
     vague: bool = False
     """Plans use the kind's own name for its members, as with "fruit"."""
+    everyday: bool = False
+    """A detector knows these well, so it must prefer a member's name to the other members'."""
     alike: bool = False
     """A goal may call a member by any of the kind's names."""
     states: tuple[str, ...] = ()

@@ -48,6 +48,8 @@ class Names:
     def __init__(self, library: Library, seen: Iterable[str] = ()) -> None:
         self.library = library
         self.objects = list(dict.fromkeys(seen))
+        self.seen = set(self.objects)
+        """Nothing is concluded about any other."""
         self._aliases: dict[str, str] = {}
         self._kinds: dict[str, frozenset[str]] = {}
         self._nouns: dict[str, str] = {}
@@ -151,6 +153,11 @@ class Names:
 
     def is_a(self, name: str, kind: str) -> bool:
         return kind in self.kinds(name)
+
+    def may_be_alike(self, name: str, other: str) -> bool:
+        """Whether they may be two words for one thing: the library does not tell them apart."""
+        kinds, others = (self.kinds(each) - {"fixed"} for each in (name, other))
+        return not (kinds and others and kinds.isdisjoint(others))
 
     def members(self, kind: str) -> list[str]:
         return [name for name in self.objects if self.is_a(name, kind)]

@@ -23,7 +23,8 @@ from reflect_ros.reasoning.facts import (
     Fact,
 )
 from reflect_ros.reasoning.names import bare, is_unnamed, plain
-from reflect_ros.reasoning.world import NEIGHBOURS, PLACE, Belief, Slot, World
+from reflect_ros.reasoning.visibility import Visibility
+from reflect_ros.reasoning.world import GRIPPER, NEIGHBOURS, PLACE, Belief, Slot, World
 
 _PAIRS = (
     (Predicate.LEFT_OF.value, Predicate.RIGHT_OF.value),
@@ -56,8 +57,8 @@ class View:
 class Observer:
     """Reads an episode's scenes. Those that say the same, as most do, are read once."""
 
-    def __init__(self, domain: Domain) -> None:
-        self._domain = domain
+    def __init__(self, domain: Domain, visibility: Visibility) -> None:
+        self._domain, self._visibility = domain, visibility
         self._views: dict[object, View] = {}
 
     def view(self, scene: SceneGraph) -> View:
@@ -76,7 +77,10 @@ class Observer:
     ) -> None:
         """Takes in a scene. What is only remembered from before (`stale`) only fills gaps."""
         view = self.view(scene)
-        _notice_departures(world, view, time, is_measured=scene.frame != CAPTION_FRAME)
+        is_measured = scene.frame != CAPTION_FRAME
+        if is_measured and scene.grip is Grip.UNKNOWN:
+            world.unsee([GRIPPER])
+        _notice_departures(world, view, time, is_measured)
         _notice_arrivals(world, view)
         for slot, found in view.slots.items():
             is_news = slot[1] == NEIGHBOURS or any(view.facts[f] or f not in stale for f in found)
@@ -87,8 +91,22 @@ class Observer:
             else:
                 world.assume(max(found), True, time)
         if scene.grip is not Grip.UNKNOWN:
-            expected = world.held or reaching_for
-            world.assume(_grip(scene, self._domain, view.visible, expected), True, time)
+            grip, is_seen = self._grip(scene, world.held or reaching_for, time)
+            world.assume(grip, is_seen, time)
+
+    def _grip(self, scene: SceneGraph, expected: str, time: float) -> tuple[Fact, bool]:
+        """What the gripper holds, and whether that is seen and not only presumed."""
+        held, names = plain(scene.held) or UNKNOWN_OBJECT, self._domain.names
+        if scene.grip is Grip.EMPTY or (held != expected and names.is_a(held, "fixed")):
+            return HAND_EMPTY, True  # A handle or a knob is no load.
+        if expected in ("", held):
+            return Fact(held, HELD), True
+        # The fingers hide what they hold: it is another object only if this one is seen elsewhere.
+        if is_unnamed(held):
+            is_other = expected in self.view(scene).visible
+            return Fact(held if is_other else expected, HELD), expected in names.seen
+        is_other = self._visibility.tells_apart(expected, held, time)
+        return Fact(held if is_other else expected, HELD), is_other
 
 
 def _view(scene: SceneGraph, domain: Domain) -> View:
@@ -149,14 +167,6 @@ def heard(sounds: Iterable[str], fact: Fact, domain: Domain) -> bool:
             if domain.library.state(fact.subject, words) == fact:
                 return True
     return False
-
-
-def _grip(scene: SceneGraph, domain: Domain, visible: Collection[str], expected: str) -> Fact:
-    held = plain(scene.held) or UNKNOWN_OBJECT
-    if scene.grip is Grip.EMPTY or (held != expected and domain.names.is_a(held, "fixed")):
-        return HAND_EMPTY  # A handle or a knob is no load.
-    # The fingers hide what they hold, so it is another object only if this one is seen elsewhere.
-    return Fact(expected if is_unnamed(held) and expected not in (*visible, "") else held, HELD)
 
 
 @lru_cache(4096)

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from reflect_ros.model.diagnosis import Cause
 from reflect_ros.reasoning.episode import Step
+from reflect_ros.reasoning.error_codes import STOPS
 from reflect_ros.reasoning.execution import explain_fault
 from reflect_ros.reasoning.facts import HELD, PLACES, Fact, listed
 from reflect_ros.reasoning.finding import Finding, actual, finding, past
 from reflect_ros.reasoning.planning import PlanAnalysis
 from reflect_ros.reasoning.recovery import Recovery
-from reflect_ros.reasoning.timeline import STOP_WORDS, Break, Fault, Timeline
-from reflect_ros.reasoning.world import World
+from reflect_ros.reasoning.timeline import Break, Fault, Timeline
+from reflect_ros.reasoning.world import PLACE, World
 
 
 def blame_outcome(timeline: Timeline, world: World, unmet: Sequence[Fact]) -> Finding | None:
@@ -19,9 +20,9 @@ def blame_outcome(timeline: Timeline, world: World, unmet: Sequence[Fact]) -> Fi
     summary, last = episode.summary, episode.steps[-1]
     refuted = [fact for fact in unmet if world.refutes(fact)]
     state = listed(actual(world, fact) for fact in refuted)
-    if summary.error and unmet:
-        cause = Cause.SAFETY_STOP if STOP_WORDS.search(summary.error.casefold()) else Cause.OTHER
-        text = f"the task was given up before its goal was met: {summary.error}"
+    if (error := summary.error or summary.error_code) and unmet:
+        cause = Cause.SAFETY_STOP if summary.error_code in STOPS else Cause.OTHER
+        text = f"the task was given up before its goal was met: {error}"
         return finding(cause, last, text, (), time=summary.duration)
     if last.is_request:
         text = f"a person was asked to help, and the task is not finished yet: {state}"
@@ -64,10 +65,16 @@ def _blame_plan(timeline: Timeline, world: World, unmet: Sequence[Fact]) -> Find
 def _is_real(fact: Fact, timeline: Timeline) -> bool:
     """A phrase that only the goal has may be a misreading, or another word for a known object."""
     episode, names = timeline.episode, timeline.domain.names
-    planned = (arg for operator in episode.operators for arg in operator.call.args)
+    planned = {arg for operator in episode.operators for arg in operator.call.args}
     seen = (slot[0] for slot in timeline.world.beliefs)
     if fact.is_relation and names.is_a(fact.subject, "fixed"):
         return False
+    if fact.subject not in names.seen and episode.visibility.loads - planned:
+        return False  # What the robot carried may be this, under another name.
+    if fact.is_relation and fact.object not in {*planned, *names.seen}:
+        ends = timeline.world.at((fact.subject, PLACE))
+        if any(end.is_relation and names.may_be_alike(end.object, fact.object) for end in ends):
+            return False
     kinds = (names.library.kinds[kind] for kind in names.kinds(fact.subject))
     if any(kind.vague or kind.states for kind in kinds) or fact.subject in {*planned, *seen}:
         return True

@@ -58,7 +58,7 @@ class PlanAnalysis:
         if not beyond or not missed:
             return None
         problem = listed(
-            actual(world, fact) if world.truth(fact) is False else f"nothing shows that {fact}"
+            _instead(world, fact) if world.truth(fact) is False else f"nothing shows that {fact}"
             for fact in beyond[:2]
         )
 
@@ -177,7 +177,7 @@ class PlanAnalysis:
         remedies = list(
             dict.fromkeys(step for fact in shown for step in self.rehearsal.remedies(fact))
         )
-        facts = listed(actual(world, f) if world.truth(f) is False else ~f for f in shown)
+        facts = listed(_instead(world, fact) for fact in shown)
         actions = [self.domain.remedy(remedy) for remedy in remedies]
         text = f"the plan is missing a step to {listed(actions)}, so {facts}"
         step = self.rehearsal.gap(remedies[0], test) or self.rehearsal.last
@@ -192,6 +192,14 @@ class PlanAnalysis:
             for f in (fact, *(c for law in self.domain.laws_giving(fact) for c in law.when))
             for t in f.things
         ]
+
+
+def _instead(world: World, fact: Fact) -> str:
+    """What is so in place of a fact. What only follows from the plan is not said to be so."""
+    text = actual(world, fact) if world.truth(fact) is False else str(~fact)
+    if world.refutes(fact):
+        return text
+    return text.replace(" is not ", " would not be ").replace(" is ", " would be ")
 
 
 def _telling(steps: list[Step], failed: Step | None) -> Step:

@@ -8,7 +8,7 @@ from reflect_ros.model.summary import Subgoal, Summary
 from reflect_ros.reasoning.names import plain
 from reflect_ros.reasoning.wordings import Action
 
-_ALARMS = {Event.SLIP, Event.PROTECTIVE_STOP, Event.EMERGENCY_STOP}
+_ALARMS = {Event.SLIP, Event.PROTECTIVE_STOP, Event.EMERGENCY_STOP, Event.COLLISION}
 
 
 def with_broken_step(summary: Summary) -> Summary:

@@ -8,7 +8,8 @@ from reflect_ros.model.diagnosis import Cause
 from reflect_ros.model.scene import Target
 from reflect_ros.model.summary import Keyframe, clock
 from reflect_ros.model.yaml_file import one_line
-from reflect_ros.reasoning.analysis import Question, worded
+from reflect_ros.reasoning.analysis import worded
+from reflect_ros.reasoning.doubts import Question
 from reflect_ros.reasoning.episode import Step
 from reflect_ros.reasoning.facts import Fact, listed, sentence, the
 from reflect_ros.reasoning.faithfulness import objection

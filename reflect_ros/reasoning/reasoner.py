@@ -15,6 +15,7 @@ from reflect_ros.model.summary import Summary
 from reflect_ros.reasoning import paper, prompts
 from reflect_ros.reasoning.analysis import Assessment, assess, check_last_step, worded
 from reflect_ros.reasoning.correction import Corrector
+from reflect_ros.reasoning.doubts import unwatched
 from reflect_ros.reasoning.episode import ground
 from reflect_ros.reasoning.facts import listed
 from reflect_ros.reasoning.finding import Finding
@@ -56,7 +57,7 @@ class Reasoner:
 
     def check_step(self, summary: Summary) -> StepCheck:
         """Whether the last step so far did what it says. No model is run."""
-        return check_last_step(self._replay(summary))
+        return replace(check_last_step(self._replay(summary)), task_id=summary.task_id)
 
     def diagnose(self, summary: Summary, on_verdict: OnVerdict | None = None) -> Diagnosis:
         """`on_verdict` gets the result as soon as all but the LLM's explanation is known."""
@@ -71,10 +72,14 @@ class Reasoner:
 
         def recorded(diagnosis: Diagnosis) -> Diagnosis:
             limits = tuple(dict.fromkeys((*summary.limits, *diagnosis.limits, *llm.limits)))
-            return replace(diagnosis, limits=limits, exchanges=tuple(llm.exchanges))
+            exchanges = tuple(llm.exchanges)
+            return replace(diagnosis, limits=limits, exchanges=exchanges, task_id=summary.task_id)
 
-        timeline, found = self._replay(summary), None
-        diagnosis = self._as_published(llm, timeline) if is_paper else None
+        timeline, found, diagnosis = self._replay(summary), None, None
+        if summary.unwatched:
+            diagnosis, _ = self._conclude(llm, timeline, Assessment(unwatched(summary.unwatched)))
+        elif is_paper:
+            diagnosis = self._as_published(llm, timeline)
         if diagnosis is None:
             if is_paper:
                 llm.limits.append(
@@ -117,6 +122,10 @@ class Reasoner:
 
         return Server(settings)
 
+    def _may_judge(self, llm: Conversation) -> bool:
+        """The embedded model reads sentences well, but calls plain failures successes."""
+        return llm.is_open and self._settings.llm.base_url is not None
+
     def _replay(self, summary: Summary) -> Timeline:
         return Timeline(ground(with_obstructions(summary, self._settings.cell), self._library))
 
@@ -128,7 +137,7 @@ class Reasoner:
         ):
             timeline = Timeline(ground(timeline.episode.summary, self._library, matches))
             assessment = assess(timeline)
-        if llm.is_open and (judged := prompts.judge(llm, assessment.questions, timeline)):
+        if self._may_judge(llm) and (judged := prompts.judge(llm, assessment.questions, timeline)):
             llm.limits.append(f"The LLM judged whether {listed(map(worded, judged))}.")
             assessment = assess(timeline, judged)
         unread = [
@@ -142,7 +151,7 @@ class Reasoner:
         self, llm: Conversation, timeline: Timeline, assessment: Assessment
     ) -> tuple[Diagnosis, Finding | None]:
         found = assessment.finding
-        if found and found.is_open and llm.is_open:
+        if found and found.is_open and self._may_judge(llm):
             found = prompts.name_cause(llm, found, timeline)
         reword = timeline.episode.in_goals_words
         diagnosis = Diagnosis(

@@ -1,8 +1,10 @@
 """Which faults a later step made good, and which only follow from an earlier one."""
 
+from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.reasoning.episode import Step
 from reflect_ros.reasoning.facts import HELD, TURNED_ON, Fact
 from reflect_ros.reasoning.timeline import Break, Fault, Record, Timeline
+from reflect_ros.reasoning.visibility import is_blind_handling
 
 _DEPTH = (Break.STOPPED, Break.LOST, Break.FAILED, Break.UNDONE)
 
@@ -81,8 +83,7 @@ class Recovery:
 
     def _mends(self, record: Record, fault: Fault) -> bool:
         step, wanted = record.step, fault.wanted
-        since = (world for frame, world in record.frames if frame.time > fault.time)
-        is_retaken = fault.kind is Break.LOST and any(world.shows(wanted[0]) for world in since)
+        is_retaken = fault.kind is Break.LOST and _may_be_retaken(record, fault)
         if is_retaken or any(map(record.after.shows, wanted)):
             return True
         ran = (fact for fact in wanted if fact.predicate == TURNED_ON)
@@ -106,3 +107,20 @@ class Recovery:
     def _opposed(self, fact: Fact) -> Fact:
         is_plain_state = fact.is_state and not fact.negated
         return self._timeline.domain.library.opposite(fact) if is_plain_state else ~fact
+
+
+def _may_be_retaken(record: Record, fault: Fault) -> bool:
+    """Whether a lost load is seen held again in a step, or its own step grasped again unseen."""
+    is_own = record.step is fault.step
+    is_gone = not (is_own and record.first(Event.SLIP))
+    for frame, world in record.frames:
+        if frame.time <= fault.time:
+            continue
+        is_grasp = Event.GRASP in frame.events
+        # For a moment after a slip, the latest picture is still one from before it.
+        is_gone = is_gone or is_grasp or not world.held
+        if is_gone and world.shows(fault.wanted[0]):
+            return True
+        if is_own and is_grasp and is_blind_handling(frame):
+            return True
+    return False

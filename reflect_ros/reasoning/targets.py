@@ -37,8 +37,17 @@ def targets(task: Task, settings: Settings) -> tuple[Target, ...]:
         own = [p for p in said if names.meanings(p) == [name] and names.describes(p, name)]
         called = own[0] if own and name not in fixtures else name
         states = _state_groups(name, [fact for fact in facts if fact.subject in said], names)
-        found.append(Target(called, name, states, names.is_a(name, "surface")))
+        is_surface = names.is_a(name, "surface")
+        found.append(Target(called, name, states, is_surface, _lookalikes(name, names)))
     return tuple(found)
+
+
+def _lookalikes(name: str, names: Names) -> tuple[str, ...]:
+    """Only for an everyday thing: a detector gives any other's true name a low score too."""
+    everyday = [kind for kind in names.library.kinds.values() if kind.everyday]
+    nouns = dict.fromkeys(noun for kind in everyday for noun in kind.names)
+    own = names.noun(name)
+    return tuple(noun for noun in nouns if noun != own) if own in nouns else ()
 
 
 def _state_groups(name: str, facts: list[Fact], names: Names) -> tuple[tuple[str, ...], ...]:

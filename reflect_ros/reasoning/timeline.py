@@ -5,21 +5,21 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from reflect_ros.model.robot import GRIPPER_EVENTS
 from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.model.summary import Keyframe
+from reflect_ros.reasoning import disturbance
 from reflect_ros.reasoning.domain import Obstacle, Operator
 from reflect_ros.reasoning.episode import Episode, Step
+from reflect_ros.reasoning.error_codes import STOPS
 from reflect_ros.reasoning.facts import FILLED, HAND_EMPTY, HELD, Fact
 from reflect_ros.reasoning.names import Names
 from reflect_ros.reasoning.observation import heard
+from reflect_ros.reasoning.visibility import is_blind_handling
 from reflect_ros.reasoning.world import GRIPPER, PLACE, Belief, Slot, World
 
-STOP_WORDS = re.compile(
-    r"(protective|emergency|safety|safeguard)[ _-]stop|\be-?stop|collision|collid"
-)
 _FALL = re.compile(r"\b(drop|fall|fell|impact|thud|clatter|crash|clang|shatter|bounc|hits)")
-_STOPS = (Event.PROTECTIVE_STOP, Event.EMERGENCY_STOP)
-_GRIPS = (Event.GRASP, Event.EMPTY_GRASP, Event.SLIP, Event.RELEASE)
+STOP_EVENTS = (Event.PROTECTIVE_STOP, Event.EMERGENCY_STOP, Event.COLLISION)
 # Marks the one belief that has no ground but habit: that the gripper starts empty.
 _BEFORE_START = -1.0
 
@@ -160,6 +160,9 @@ class Timeline:
         else:
             self._doubt(step)
             self._look(end, step)
+            if not self.episode.is_told:
+                disturbance.doubt_after_policy(self.world, step, self.episode)
+                self._stale = self._last_stated
         record.after = self.world.copy()
         record.frames[-1] = (record.frames[-1][0], record.after)
         self._watch(end, step)
@@ -167,7 +170,10 @@ class Timeline:
 
     def _settle(self, record: Record, operator: Operator, end: Keyframe, interrupted: bool) -> None:
         """Presumes that the step worked, unless it is seen not to have or cannot have."""
-        step, hoped = record.step, self.world.copy()
+        step = record.step
+        if not self.episode.is_told:
+            disturbance.doubt_after_skill(self.world, record.before, step, self.episode)
+        hoped = self.world.copy()
         self._look(end, step)
         self.domain.play(hoped, operator, end.time)
         if end.scene:
@@ -191,8 +197,9 @@ class Timeline:
                     hoped.assume(fact, True, end.time)
 
     def _is_doomed(self, record: Record) -> bool:
-        grips = [event for frame, _ in record.frames for event in frame.events if event in _GRIPS]
-        if _reaching_for(record.step) and grips[-1:] == [Event.EMPTY_GRASP]:
+        grips = [e for frame, _ in record.frames for e in frame.events if e in GRIPPER_EVENTS]
+        is_last = self.episode.visibility.gripper_reports(record.step.subgoal.end)
+        if _reaching_for(record.step) and is_last and grips[-1:] == [Event.EMPTY_GRASP]:
             return True
         if not self._is_understood:
             return False  # A step that is not understood may have cleared the way.
@@ -207,12 +214,15 @@ class Timeline:
         step, load = record.step, record.before.held
         # Whatever a step outside the library does with its load, it does not let it fall.
         parting = None if self._is_listed(step) or not load else record.parting(load)
-        has_fallen = record.fall_was_heard or is_on_floor(load, self.world, self.domain.names)
+        is_felt = self.episode.visibility.gripper_reports(step.subgoal.end)
+        has_fallen = (is_felt and record.fall_was_heard) or is_on_floor(
+            load, self.world, self.domain.names
+        )
         if parting and has_fallen:
             self._note(Break.LOST, step, parting.time, (Fact(load, HELD),))
-        if step.subgoal.error and not record.worked:
+        if (step.subgoal.error or step.subgoal.error_code) and not record.worked:
             record.worked = False
-            if STOP_WORDS.search(step.subgoal.error.casefold()):
+            if step.subgoal.error_code in STOPS:
                 self._note(Break.STOPPED, step, step.subgoal.end, step.effects)
         if record.worked is False:
             self._note(Break.FAILED, step, step.subgoal.end, step.effects)
@@ -247,13 +257,17 @@ class Timeline:
 
     def _look(self, frame: Keyframe, step: Step | None) -> None:
         load = self.world.held or _reaching_for(step)
+        if is_blind_handling(frame) and not self.episode.is_told:
+            disturbance.doubt_all(self.world)
+            if Event.RELEASE in frame.events:
+                self.world.assume(HAND_EMPTY, True, frame.time)
         if step and Event.SLIP in frame.events and load:
             self.world.assume(HAND_EMPTY, True, frame.time)
             self._note(Break.LOST, step, frame.time, (Fact(load, HELD), *step.effects))
         if frame.scene:
             self._observer.observe(self.world, frame.scene, frame.time, self._stale, load)
             self._last_stated = self._observer.view(frame.scene).facts
-        if step and ({*_STOPS} & {*frame.events} or STOP_WORDS.search(" ".join(frame.sounds))):
+        if step and {*STOP_EVENTS} & {*frame.events}:
             self._note(Break.STOPPED, step, frame.time, step.effects)
         for slot in self.world.beliefs.keys() - self._touched - {GRIPPER}:
             belief = self.world.beliefs[slot]

@@ -95,6 +95,8 @@ class World:
     def is_seen(self, fact: Fact) -> bool:
         """Whether the fact's truth or falsehood rests on observation."""
         chain = self._chain(fact) if fact.predicate in PLACES else []
+        if not (chain or self._has_its_objects(fact)):
+            return False
         beliefs = chain or [self.beliefs.get(self.slot(fact), Belief(frozenset()))]
         return self.truth(fact) is not None and all(belief.seen for belief in beliefs)
 
@@ -122,10 +124,27 @@ class World:
         if slot[1] == PLACE and slot[0] == self.held:
             self.beliefs[GRIPPER] = belief._replace(facts=frozenset((HAND_EMPTY,)))
 
+    def unsee(self, slots: Iterable[Slot]) -> None:
+        """These may have changed since they were seen, so they are now only presumed."""
+        for slot in [slot for slot in slots if slot in self.beliefs]:
+            self.beliefs[slot] = self.beliefs[slot]._replace(seen=False)
+
     def is_carried(self, place: Fact) -> bool:
         """Whether a thing goes wherever its support does, and is not just perched on it."""
         is_dish = place.predicate == ON_TOP_OF and self.names.is_a(place.object, "flat")
         return is_dish or place.predicate == INSIDE
+
+    def _has_its_objects(self, fact: Fact) -> bool:
+        """A place that was never seen may be just where the load is, under another name or none.
+
+        Only the gripper and the floor cannot be mistaken for it.
+        """
+        if self.names.seen.issuperset(fact.things):
+            return True
+        if fact.negated or not fact.is_relation:
+            return not fact.negated
+        places = self.at((fact.subject, PLACE))
+        return any(p.predicate == HELD or self.names.is_a(p.object, "floor") for p in places)
 
     def _hold(self, fact: Fact, belief: Belief) -> None:
         self.beliefs.pop((self.held, PLACE), None)

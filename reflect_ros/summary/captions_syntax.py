@@ -23,6 +23,12 @@ EVENT_WORDING = {
     RobotEventKind.CONTACT: "sudden force on tool",
     RobotEventKind.PROTECTIVE_STOP: "protective stop",
     RobotEventKind.EMERGENCY_STOP: "emergency stop",
+    RobotEventKind.COLLISION: "collision",
+}
+_EVENT_FORMS = EVENT_WORDING | {
+    RobotEventKind.PROTECTIVE_STOP: "(?:protective|safety|safeguard)[ _-]stop",
+    RobotEventKind.EMERGENCY_STOP: r"(?:emergency[ _-]|\be-?)stop",
+    RobotEventKind.COLLISION: r"colli(?:sions?|d\w+)(?= *[.,;)]| *$| (?:with|and|detected|sound))",
 }
 RELATION_WORDING = {
     Predicate.LEFT_OF: "(?:(?:on|to) the )?left of",
@@ -80,8 +86,8 @@ def read_caption(text: str) -> Keyframe:
     reported = f"{seen}. {heard}. {sections.get('robot', '')}".casefold()
     events = tuple(
         event
-        for event, wording in EVENT_WORDING.items()
-        if re.search(rf"(?<!no ){wording}(?! button| switch)", reported)
+        for event, form in _EVENT_FORMS.items()
+        if re.search(rf"(?<!no )(?<!not )(?<!without ){form}(?! button| switch)", reported)
     )
     action = sections.get("action", "")
     return Keyframe(time, 0, action, _scene(time, seen), sounds, events, text)

@@ -1,5 +1,7 @@
 """Goals, wordings, names and targets."""
 
+from dataclasses import replace
+
 import pytest
 
 from reflect_ros.model.errors import InputError
@@ -122,7 +124,9 @@ def test_targets_carry_descriptions_states_and_the_surface():
     task = Task("", "apple is inside bowl", ("Red apple", "blue bowl"), plan)
     found = {target.name: target for target in targets(task, Settings())}
     assert set(found) == {"apple", "bowl", "jar", "counter"}
-    assert found["apple"] == Target("apple", "red apple")
+    assert replace(found["apple"], lookalikes=()) == Target("apple", "red apple")
+    assert {"tomato", "apple"} & {*found["apple"].lookalikes} == {"tomato"}
+    assert found["counter"].lookalikes == ()
     assert found["bowl"].states == (("upright", "upside down"),)
     assert ("unsealed", "sealed") in found["jar"].states
     assert found["counter"].surface

@@ -16,10 +16,12 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Task
 from reflect_ros.model.yaml_file import read_yaml, validate
+from reflect_ros.reasoning.doubts import Doubt
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.summary.captions import read_captions
 
 OWN_CASES = Path("benchmarks/text")
+NO_ANSWER = Doubt("the LLM gave no usable answer", "try another, under `llm` in the settings")
 Row = dict[str, Any]
 
 
@@ -83,7 +85,9 @@ def run_cases(cases: Sequence[Case], settings: Settings, store: Path | None) -> 
             diagnosis = reasoner.diagnose(case.read())
             if settings.method == "paper" and diagnosis.explained_by is not Author.LLM:
                 # The evidence stood in for a missing answer, and that is not the paper's credit.
-                diagnosis = Diagnosis(Verdict.UNKNOWN, exchanges=diagnosis.exchanges)
+                diagnosis = Diagnosis(
+                    Verdict.UNKNOWN, explanation=str(NO_ANSWER), exchanges=diagnosis.exchanges
+                )
             row = score(case, diagnosis)
             stored[key] = {"key": key, "method": settings.method, **row}
             if store:

@@ -101,6 +101,7 @@ kinds:
     names: [table, tabletop, countertop, bench, benchtop, desk, worktop, floor, wall, sink, faucet, burner, drawer, cabinet, fridge, microwave, oven, machine, shelf, conveyor, plant, television, door, robot, arm, gripper]
   container:
     vague: true
+    everyday: true
     names: [bowl, mug, cup, glass, pot, pan, jar, jug, pitcher, beaker, bucket, basket, box, bin]
   vessel:
     names: [mug, cup, glass, pot, jar, jug, pitcher, kettle, beaker, flask, bucket]
@@ -137,9 +138,11 @@ kinds:
     states: [power]
   fruit:
     vague: true
+    everyday: true
     names: [apple, pear, banana, orange, lemon, lime, peach, plum, strawberry, mango, kiwi]
   vegetable:
     vague: true
+    everyday: true
     names: [carrot, potato, tomato, lettuce, onion, cucumber, beet, pepper]
   utensil:
     vague: true

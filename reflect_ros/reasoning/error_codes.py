@@ -1,0 +1,8 @@
+"""What the error codes of `execute_skill` say of a cause. An error's prose says nothing."""
+
+from reflect_ros.model.diagnosis import Cause
+
+STOPS = {"safety_stop": "safety stop", "force_limit": "collision"}
+"""Each with what an explanation calls it."""
+REFUSALS = {Cause.BLOCKED: ("path_blocked", "blocked"), Cause.OCCUPIED: ("no_room", "occupied")}
+"""Our skill server's code, and the cause's own name, which any other server may use."""

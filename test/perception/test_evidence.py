@@ -1,0 +1,96 @@
+"""Sight reports no name, place or state that it has not seen."""
+
+import numpy as np
+import pytest
+from perception.stagecraft import BLUE, GREEN, RED, WOOD, YELLOW, Stage, block, names, said
+
+from reflect_ros.model.robot import Grip
+from reflect_ros.model.scene import Target
+from reflect_ros.model.settings import Settings
+from reflect_ros.perception.color_words import belies, color_words
+from reflect_ros.perception.detector import Proposals
+
+AT_CUBE, OVER_BASE = (-0.2, 0, 0.03), (0.1, 0, 0.07)
+SCREEN = block("", YELLOW, (0.06, -0.3, 0), (0.3, 0.02, 0.55))
+
+
+def released_behind_a_screen():
+    base = block("base", BLUE, (0.1, 0, 0), (0.12, 0.12, 0.04))
+    stage = Stage(cube=block("cube", RED, (-0.2, 0, 0)), base=base)
+    for grip in (Grip.EMPTY, Grip.HOLDING):
+        stage.hand(AT_CUBE, grip)
+        stage.run(0.4)
+    stage.carry(AT_CUBE, OVER_BASE, "cube")
+    stage.props["screen"] = block("", YELLOW, (0.3, -0.3, 0), (0.8, 0.02, 0.55))
+    stage.run(0.2)
+    stage.hand(OVER_BASE, Grip.EMPTY)
+    stage.run(1.5)
+    return stage
+
+
+def test_a_load_that_lands_out_of_sight_has_no_place_until_it_is_seen():
+    stage = released_behind_a_screen()
+    graph = stage.perceiver.inspect()
+    assert not [relation for relation in said(graph) if "cube" in relation]
+    assert graph.find("cube").center == pytest.approx(OVER_BASE, abs=0.02)
+    assert graph.limits == ("Something came between the camera and the base, and hid it.",)
+
+    del stage.props["screen"]
+    assert "cube is on top of base" in said(stage.run())
+    assert stage.perceiver.inspect().limits == ()
+
+
+def test_a_fixture_behind_a_screen_is_not_seen():
+    hob = {"center": (0.1, 0, 0.01), "size": (0.15, 0.15, 0.02)}
+    settings = Settings(cell={"fixtures": {"hob": hob}})
+    stage = Stage(settings, hob=block("", GREEN, (0.1, 0, 0), hob["size"]))
+    assert stage.run(0.2).find("hob").seen
+    stage.props["screen"] = SCREEN
+    assert not stage.run(0.2).find("hob").seen
+
+
+@pytest.mark.parametrize(("description", "found"), [("blue dish", {"dish"}), ("white dish", set())])
+def test_a_name_needs_the_colour_that_it_was_given(description, found):
+    stage = Stage(dish=block("dish", BLUE, (0, 0, 0)))
+    stage.perceiver.look_for([Target("dish", description)])
+    stage.run(0.2)
+    graph = stage.perceiver.inspect()
+    assert names(graph) == found
+    assert graph.limits == (() if found else ("What looks most like the white dish is not white.",))
+
+
+def test_only_a_colour_before_the_noun_is_the_objects():
+    assert color_words("Dark blue ceramic bowl") == ["blue"]
+    assert color_words("orange") == color_words("knife with red handle") == []
+
+
+@pytest.mark.parametrize("lamp", [(1, 1, 1), (1, 0.75, 0.45), (0.6, 0.8, 1), (0.4, 0.4, 0.4)])
+def test_a_colour_is_known_under_any_lamp(lamp):
+    paints = {"red": RED, "green": GREEN, "blue": BLUE, "yellow": YELLOW, "brown": (110, 70, 40)}
+    paints |= {"white": (235, 235, 235), "black": (25, 25, 30)}
+    lit = {word: np.multiply([paint], lamp).astype(np.uint8) for word, paint in paints.items()}
+    picture = np.tile(np.multiply([[WOOD], [paints["white"]]], lamp), (1, 8, 1)).repeat(8, axis=0)
+    picture = picture.astype(np.uint8)
+    assert not [word for word, body in lit.items() if belies([word], body, picture)]
+    for word, other in (("white", "blue"), ("green", "red"), ("red", "blue"), ("black", "white")):
+        assert belies([word], lit[other], picture)
+
+
+def test_a_grey_camera_belies_no_colour():
+    assert not belies(["red"], np.full((9, 3), 90, np.uint8), np.full((16, 16, 3), 200, np.uint8))
+
+
+class Doubtful(Stage):
+    """Its detector answers to any name, though less than to the true one."""
+
+    def propose(self, color, phrases):
+        found = super().propose(color, phrases)
+        return Proposals(found.boxes, np.maximum(found.scores, 0.08))
+
+
+@pytest.mark.parametrize(("name", "found"), [("apple", {"apple"}), ("tomato", set())])
+def test_what_fits_a_lookalike_far_better_is_not_the_object(name, found):
+    stage = Doubtful(fruit=block("apple", RED, (0, 0, 0)))
+    stage.perceiver.look_for([Target(name, name, lookalikes=tuple({"apple", "tomato"} - {name}))])
+    stage.run(0.2)
+    assert names(stage.perceiver.inspect()) == found
