@@ -1,5 +1,6 @@
 """`reflect approve`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -19,12 +20,15 @@ def run(
     ] = None,
 ) -> None:
     """Show the correction on offer and, if you agree, let the robot carry it out."""
+    from reflect_ros.launching.confinement import confinement
     from reflect_ros.messages.channels import CORRECTION
     from reflect_ros.nodes.guest import DISCOVERY, Guest
 
+    os.environ.update(confined := confinement())
+    wanted = f"a correction; none is on offer{' on this computer' if confined else ''}"
     with Guest("approve") as guest:
         offers = guest.collect(CORRECTION)
-        plan = guest.wait_for(lambda: offers, DISCOVERY, "a correction; none is on offer")[-1]
+        plan = guest.wait_for(lambda: offers, DISCOVERY, wanted)[-1]
         console.print(f"Plan {plan.plan_id} is {plan.state}. {plan.reason}")
         show_steps(plan.steps)
         # A lapsed plan never runs: naming it only has the task planned afresh.

@@ -17,6 +17,7 @@ def run(
     show_args: Annotated[bool, typer.Option("--show-args", help="List the arguments.")] = False,
 ) -> None:
     """Start the node graph, where ROS 2 came from pip and has no `ros2 launch`."""
+    from reflect_ros.launching.confinement import CONFINED
     from reflect_ros.launching.graph import LAUNCHES, describe
     from reflect_ros.launching.supervisor import Supervisor
 
@@ -29,6 +30,8 @@ def run(
     if malformed := [argument for argument in arguments or () if ":=" not in argument]:
         raise InputError(f"{malformed[0]}: launch arguments have the form name:=value")
     processes = describe(name, dict(argument.split(":=", 1) for argument in arguments or ()))
+    if any(process.confinement for process in processes):
+        print(CONFINED, flush=True)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     with Supervisor(processes) as supervisor, suppress(KeyboardInterrupt):

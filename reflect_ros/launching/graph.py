@@ -3,12 +3,14 @@
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 
+from reflect_ros.launching.confinement import OLD_PROFILE, PROFILE, confinement, dds_profile
+from reflect_ros.messages.channels import Source
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.settings import load_settings
 from reflect_ros.model.share import share_path
@@ -24,6 +26,11 @@ class Process:
     name: str
     command: tuple[str, ...]
     on_exit: OnExit = "respawn"
+    confinement: Mapping[str, str] = field(default_factory=dict)
+    """The variables that keep it to this computer, if it is to be."""
+
+    def environment(self) -> dict[str, str]:
+        return {**environment(), **self.confinement}
 
 
 class Launch(BaseModel):
@@ -60,6 +67,7 @@ class Launch(BaseModel):
                 command += ["-p", "{}:='{}'".format(name, str(value).replace("'", "''"))]
         if source != "live" and module in (*MONITOR, "skill_server"):
             command += ["-p", "use_sim_time:=true"]
+            command += ["-r", f"/clock:={Source(source).namespace}/clock"]
         return Process(module, tuple(command), on_exit)
 
 
@@ -81,6 +89,7 @@ class Ur5e(Launch):
             processes.append(self._node("microphone", "live", device=self.device))
         if self.execute:
             processes.append(self._node("ur5e_skill_server", "live", robot_ip=self.robot_ip))
+            return [replace(process, confinement=confinement()) for process in processes]
         return processes
 
 
@@ -120,11 +129,9 @@ def describe(name: str, arguments: Mapping[str, str]) -> list[Process]:
 
 def environment() -> dict[str, str]:
     """What the processes need beyond the user's environment. A user's own DDS profile stands."""
-    old, new = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
-    profile = old if os.environ.get("ROS_DISTRO") == "jazzy" else new
-    transport = {profile: str(share_path("config", "fastdds.xml"))}
+    has_own = OLD_PROFILE in os.environ or PROFILE in os.environ
     return {
-        **({} if old in os.environ or new in os.environ else transport),
+        **({} if has_own else dds_profile("fastdds.xml")),
         # Without these, glibc maps and unmaps every image, which triples the cost of receiving it.
         "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
         "MALLOC_TRIM_THRESHOLD_": str(256 << 20),

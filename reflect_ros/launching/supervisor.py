@@ -9,7 +9,7 @@ from contextlib import suppress
 from threading import Event, Lock, Thread
 from typing import IO, Self
 
-from reflect_ros.launching.graph import RESPAWN_DELAY, Process, environment
+from reflect_ros.launching.graph import RESPAWN_DELAY, Process
 from reflect_ros.model.errors import InputError
 
 # A node has this long to stop, and to stop the arm, before it is killed.
@@ -53,7 +53,7 @@ class Supervisor:
     def _start(self, process: Process) -> None:
         self.children[process.name] = subprocess.Popen(
             process.command,
-            env=os.environ | environment(),
+            env=os.environ | process.environment(),
             stdin=subprocess.DEVNULL,
             stdout=self._output,
             stderr=self._output,

@@ -14,7 +14,6 @@ from reflect_ros.model.task import TaskEvent
 ValueT = TypeVar("ValueT")
 NAMESPACE = "/reflect"
 APPROVE = f"{NAMESPACE}/approve"
-REPLAY_NAMESPACE = f"{NAMESPACE}/replay"
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,11 @@ class Source(StrEnum):
     SIM = "sim"
 
     @property
+    def namespace(self) -> str:
+        """What comes before the sensors' topics and /clock. No live node reads under it."""
+        return "" if self is Source.LIVE else f"{NAMESPACE}/{self}"
+
+    @property
     def execute_skill(self) -> str:
         """Only live readings may lead to goals under the name that a real arm serves."""
-        return f"{NAMESPACE}{'' if self is Source.LIVE else f'/{self}'}/execute_skill"
+        return f"{self.namespace or NAMESPACE}/execute_skill"

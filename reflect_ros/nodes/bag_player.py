@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from reflect_ros.messages.channels import RECORDING_LIMITS, REPLAY_NAMESPACE
+from reflect_ros.messages.channels import RECORDING_LIMITS, Source
 from reflect_ros.model.diagnosis import Evidence
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.base import ReflectNode, run
@@ -14,13 +14,15 @@ from reflect_ros.recording.task_file import read_task_file
 
 
 class BagPlayer(ReflectNode):
+    SOURCE = Source.REPLAY
+
     def __init__(self) -> None:
         super().__init__("bag_player")
         self._rate = float(self.argument("rate", "1"))
         task = self.argument("task")
         self._recording = Recording(Path(self.argument("bag")), self.settings)
         self._timeline = self._recording.timeline(read_task_file(Path(task)) if task else None)
-        self._pacer = Pacer(self, REPLAY_NAMESPACE)
+        self._pacer = Pacer(self, Source.REPLAY)
         self._publish_limits = Outlet(self, RECORDING_LIMITS)
         self.in_background(self._play)
 

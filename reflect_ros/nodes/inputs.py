@@ -12,7 +12,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 
-from reflect_ros.messages.channels import NAMESPACE, REPLAY_NAMESPACE, Source
+from reflect_ros.messages.channels import NAMESPACE, Source
 from reflect_ros.messages.topics import OCCASIONAL, Role, survey_topics
 from reflect_ros.messages.values import installed_class, seconds
 from reflect_ros.model.settings.graph import TopicSettings
@@ -46,10 +46,10 @@ def offers(node: Node, source: Source) -> dict[str, Offer]:
     """The published topics that a graph fed from `source` may read."""
     found = {}
     for topic, _ in node.get_topic_names_and_types():
-        if source is Source.REPLAY:
-            readable = topic.startswith(f"{REPLAY_NAMESPACE}/")
-        else:
+        if source is Source.LIVE:
             readable = not topic.startswith(f"{NAMESPACE}/")
+        else:
+            readable = topic.startswith(f"{source.namespace}/")
         if readable and (publishers := node.get_publishers_info_by_topic(topic)):
             profiles = [publisher.qos_profile for publisher in publishers]
             found[topic] = Offer(
@@ -91,8 +91,7 @@ class SensorInputs:
         needed: Collection[Role],
     ) -> None:
         self._node, self.roles, self._callback, self._needed = node, roles, callback, needed
-        is_replay = node.source is Source.REPLAY
-        self._chosen = TopicSettings() if is_replay else node.settings.topics
+        self._chosen = node.settings.topics if node.source is Source.LIVE else TopicSettings()
         self._inputs: dict[str, _Input] = {}
         node.every(SEARCH_PERIOD, self._search)
         # A replay or a simulation waits for each answer, and so would wait for every batch.

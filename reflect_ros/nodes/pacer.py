@@ -1,4 +1,4 @@
-"""Feeds the graph recorded or simulated readings, with /clock, and never outruns it."""
+"""Feeds the graph recorded or simulated readings, with a clock, and never outruns it."""
 
 from collections import defaultdict
 from math import inf
@@ -7,7 +7,7 @@ from threading import Condition, Event
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 
-from reflect_ros.messages.channels import AUDIO_EVENTS, ROBOT_EVENTS, SCENE_GRAPH, TASK
+from reflect_ros.messages.channels import AUDIO_EVENTS, ROBOT_EVENTS, SCENE_GRAPH, TASK, Source
 from reflect_ros.messages.values import to_time
 from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.scene import SceneGraph
@@ -27,11 +27,12 @@ GIVE_UP = 30.0
 class Pacer:
     """Its methods block, so call them from a background thread."""
 
-    def __init__(self, node: Node, namespace: str = "") -> None:
+    def __init__(self, node: Node, source: Source) -> None:
         self._node = node
-        self._outputs = SensorOutputs(node, CAMERA_TOPICS + ROBOT_TOPICS + AUDIO_TOPICS, namespace)
+        topics = CAMERA_TOPICS + ROBOT_TOPICS + AUDIO_TOPICS
+        self._outputs = SensorOutputs(node, topics, source.namespace)
         self._task = Outlet(node, TASK)
-        self._clock = node.create_publisher(Clock, "/clock", 1)
+        self._clock = node.create_publisher(Clock, f"{source.namespace}/clock", 1)
         self._time = -inf
         self._sent: dict[type, float] = defaultdict(lambda: -inf)
         self._answered: dict[type, float] = defaultdict(lambda: -inf)

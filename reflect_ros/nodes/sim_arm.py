@@ -10,12 +10,12 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from reflect_ros.action import SimMotion
-from reflect_ros.messages.channels import NAMESPACE
+from reflect_ros.messages.channels import Source
 from reflect_ros.model.geometry import Transform, to_pose, to_transform
 from reflect_ros.nodes.jobs import on_executor
 from reflect_ros.robot.arm import Fault, MotionError
 
-SIM_MOTION = f"{NAMESPACE}/sim/motion"
+SIM_MOTION = f"{Source.SIM.namespace}/motion"
 POLL = 0.005
 DISCOVERY_TIME = 5.0
 

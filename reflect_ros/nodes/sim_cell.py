@@ -10,6 +10,7 @@ from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 
 from reflect_ros.action import SimMotion
+from reflect_ros.messages.channels import Source
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import Reading
 from reflect_ros.model.task import TaskEvent
@@ -28,6 +29,8 @@ IDLE_PERIOD = 0.5
 
 
 class SimCell(ReflectNode):
+    SOURCE = Source.SIM
+
     def __init__(self) -> None:
         super().__init__("sim_cell")
         self._scenario = find_scenario(self.argument("scenario") or DEMO)
@@ -35,7 +38,7 @@ class SimCell(ReflectNode):
         if not seed.isdecimal():
             raise InputError(f"seed: {seed!r} is not a whole number from 0 up")
         self._seed = int(seed)
-        self._pacer = Pacer(self)
+        self._pacer = Pacer(self, Source.SIM)
         self._jobs = Jobs(self)
         self._cancel = Event()
         self._record: Callable[[Reading | TaskEvent], None] | None = None

@@ -16,10 +16,9 @@ from reflect_ros.recording.archive import Archive
 from reflect_ros.recording.episode import Episode, StoredAttempt, is_episode
 from reflect_ros.recording.files import new_folder, write_whole
 from reflect_ros.recording.result import Result, unsaved
-from reflect_ros.recording.rewording import as_task_file, reworded_summary
+from reflect_ros.recording.rewording import as_task_file, cut_short, reworded_summary
 from reflect_ros.recording.sources import is_bag
 from reflect_ros.recording.task_file import TASK_FILE, TaskFile
-from reflect_ros.summary.attempt import CUT_SHORT
 from reflect_ros.summary.captions import read_captions
 from reflect_ros.summary.ledger import Checkpoint
 
@@ -128,7 +127,7 @@ def _reread(folder: Path, task_file: TaskFile | None) -> list[Checkpoint]:
         for corrections, attempt in enumerate(episode.attempts()):
             summary = attempt.summary()
             if not summary.finished:
-                summary = replace(summary, finished=True, limits=(*summary.limits, CUT_SHORT))
+                summary = cut_short(summary)
             try:
                 summary = reworded_summary(summary, task_file) if task_file else summary
             except InputError as error:

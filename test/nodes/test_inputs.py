@@ -6,7 +6,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from ros_messages import header
 from sensor_msgs.msg import JointState
 
-from reflect_ros.messages.channels import REPLAY_NAMESPACE, ROBOT_EVENTS
+from reflect_ros.messages.channels import ROBOT_EVENTS, Source
 from reflect_ros.model.kinematics import ARM_JOINTS
 
 NAMES = [f"left_{joint}" for joint in ARM_JOINTS]
@@ -74,8 +74,9 @@ def test_a_burst_of_joint_states_is_read_whole_and_in_order(graph, advertise):
     assert [report.joints[0] for report in reports[-300:]] == [n / 100 for n in range(300)]
 
 
-def test_a_live_node_never_reads_a_replay(graph, advertise):
-    topics = (f"{REPLAY_NAMESPACE}/joint_states", "/arm/joint_states")
+@pytest.mark.parametrize("source", [Source.REPLAY, Source.SIM])
+def test_a_live_node_never_reads_a_replay_or_a_simulation(graph, advertise, source):
+    topics = (f"{source.namespace}/joint_states", "/arm/joint_states")
     publishers = [advertise(1, topic) for topic in topics]
     graph.until(publishers[1].get_subscription_count)
     assert publishers[0].get_subscription_count() == 0

@@ -91,7 +91,8 @@ def test_nothing_of_the_environment_but_the_key_is_sent(serve, monkeypatch):
     for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{name}", "secret")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: secret\nAuthorization: Bearer secret")
-    assert diagnose(server := serve()).explanation == GOOD
+    server = serve()
+    assert diagnose(server).explanation == GOOD
     (headers,) = server.heard
     assert headers["authorization"] == f"Bearer {KEY}"
     assert "secret" not in str(headers) and not any(name.startswith("x-") for name in headers)

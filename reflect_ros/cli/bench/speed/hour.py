@@ -13,7 +13,7 @@ from reflect_ros.cli.bench.speed import film
 from reflect_ros.cli.bench.speed.figure import Figure, Inputs
 from reflect_ros.cli.bench.speed.graph import PATIENCE, launched
 from reflect_ros.launching.graph import environment
-from reflect_ros.messages.channels import DIAGNOSIS, REPLAY_NAMESPACE
+from reflect_ros.messages.channels import DIAGNOSIS, Source
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame
 from reflect_ros.nodes.pacer import Pacer
 
@@ -29,7 +29,7 @@ def hour(inputs: Inputs) -> Iterator[Figure]:
     os.environ.update(environment())  # As for bag_player, whose part this process plays.
     with launched("replay", film.settings(llm=True), inputs.scratch, bag="unplayed") as graph:
         diagnoses, memory = graph.collect(DIAGNOSIS), []
-        pacer = Pacer(graph.node, REPLAY_NAMESPACE)
+        pacer = Pacer(graph.node, Source.REPLAY)
         pacer.wait_for_graph(Event())
         began = time.monotonic()
         for number in range(1, TASKS + 1):
