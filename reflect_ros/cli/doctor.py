@@ -18,7 +18,9 @@ def run(
     config: Annotated[Path | None, typer.Option(help="The cell's settings.")] = None,
 ) -> None:
     """Check topics, clocks, transforms, sensors and models. Exit status 1 means an error."""
+    from reflect_ros.doctor.agreement import check_agreement
     from reflect_ros.doctor.models import check_models
+    from reflect_ros.doctor.readings import recorded_readings, sampled_readings
     from reflect_ros.doctor.sample import Level, sample_bag
     from reflect_ros.doctor.senses import check_camera, check_joints, check_microphone
     from reflect_ros.doctor.streams import check_streams
@@ -26,13 +28,15 @@ def run(
 
     settings = load_settings(config)
     if bag:
-        sample = sample_bag(bag, settings)
+        sample, readings = sample_bag(bag, settings), recorded_readings(bag, settings)
     else:
         from reflect_ros.nodes.sampling import sample_live
 
         sample = sample_live(settings)
+        readings = sampled_readings(sample, settings)
     checks = (check_streams, check_camera, check_joints, check_microphone, check_models)
     findings = [*sample.findings, *(each for check in checks for each in check(sample, settings))]
+    findings += check_agreement(readings, settings)
     for finding in sorted(findings, key=lambda finding: list(Level).index(finding.level)):
         level = (f"{finding.level:8}", STYLES[finding.level])
         console.print(Text.assemble(level, (finding.subject, "bold"), f": {finding.text}"))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from reflect_ros.messages.topics import Role, survey_topics
 from reflect_ros.messages.values import seconds
+from reflect_ros.model.errors import DamagedDataError
 from reflect_ros.model.settings import Settings
 from reflect_ros.recording.storage import Storage
 
@@ -76,13 +77,13 @@ def sample_bag(path: Path, settings: Settings) -> Sample:
 
 
 def _sample_topic(storage: Storage, topic: str, sample: Sample) -> None:
-    received = sample.received[topic]
+    received, is_static = sample.received[topic], sample.roles[topic] is Role.STATIC_TRANSFORMS
     for _, time, data in storage.messages([topic]):
-        if received and time > received[0].time + SAMPLE_SECONDS and "static" not in topic:
+        if received and time > received[0].time + SAMPLE_SECONDS and not is_static:
             return
         try:
             received.append(Received(time, storage.deserialize(topic, data)))
-        except Exception:  # Each decoding library has errors of its own.
+        except DamagedDataError:
             fix = "Such messages are skipped; record again if there are many."
             finding = Finding(Level.WARNING, topic, "A message is damaged.", fix)
             sample.findings += [finding] * (finding not in sample.findings)

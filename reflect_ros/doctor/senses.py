@@ -4,20 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from reflect_ros.doctor.readings import paired_images
 from reflect_ros.doctor.sample import Finding, Level, Sample
 from reflect_ros.messages.audio import AudioStream
-from reflect_ros.messages.camera import CameraStream
-from reflect_ros.messages.registration import FARTHEST
-from reflect_ros.messages.topics import AUDIO_ROLES, CAMERA_ROLES, Role
+from reflect_ros.messages.topics import AUDIO_ROLES, Role
+from reflect_ros.model.errors import DamagedDataError, InputError
 from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.yaml_file import one_line
 from reflect_ros.robot.monitor import JointFinder
 
-PLAUSIBLE_DEPTH = (0.1, 10.0)
 LEAST_DEPTH_COVERAGE = 0.3
-UNITS_FIX = "Publish millimetres as 16UC1, or metres as 32FC1."
 MUTED_DBFS = -90.0
 MOST_CLIPPED = 0.01
 
@@ -27,14 +25,10 @@ def check_camera(sample: Sample, settings: Settings) -> Iterator[Finding]:
     if not all(found and sample.received[found[0]] for found in topics):
         return
     (color,), (depth,), _ = topics
-    camera = CameraStream(settings)
-    for _, each in sample.in_order(Role.JOINTS)[:10]:
-        camera.note_joints(each.message.name)
     try:
-        messages = sample.in_order(*CAMERA_ROLES)
-        pairs = [p for role, each in messages for p in camera.add(role, each.message, each.stamp)]
+        camera, pairs = paired_images(sample, settings)
         frame = camera.decode(pairs[-1]) if pairs else None
-    except Exception as error:  # Each decoding library has errors of its own.
+    except (DamagedDataError, InputError) as error:
         yield _undecodable(f"{color} and {depth}", error)
         return
     if frame is None:
@@ -55,12 +49,10 @@ def check_camera(sample: Sample, settings: Settings) -> Iterator[Finding]:
 def _check_depth(topic: str, frame: RgbdFrame, is_aligned: bool) -> Finding:
     readings = frame.depth[frame.depth > 0]
     if (coverage := readings.size / frame.depth.size) < LEAST_DEPTH_COVERAGE:
-        text = f"Only {coverage:.0%} of the image has a depth under {FARTHEST:g} m."
+        text = f"Only {coverage:.0%} of the image has a depth."
         fix = "Uncover the camera, turn its projector on, or move it beyond its minimum range."
-        return Finding(Level.ERROR, topic, text, f"{fix} {UNITS_FIX}")
+        return Finding(Level.ERROR, topic, text, fix)
     typical = float(np.median(readings))
-    if not PLAUSIBLE_DEPTH[0] < typical < PLAUSIBLE_DEPTH[1]:
-        return Finding(Level.ERROR, topic, f"The median depth is {typical:.4g} m.", UNITS_FIX)
     if not is_aligned:
         text = "Depth is not aligned to colour; registering it here costs CPU time."
         return Finding(Level.WARNING, topic, text, "Turn on the driver's depth alignment.")
@@ -91,7 +83,7 @@ def check_microphone(sample: Sample, _: Settings) -> Iterator[Finding]:
     try:
         messages = sample.in_order(*AUDIO_ROLES)
         chunks = [c for role, each in messages for c in stream.add(role, each.message, each.stamp)]
-    except Exception as error:
+    except (DamagedDataError, InputError) as error:
         yield _undecodable(topic, error)
         return
     if not chunks:

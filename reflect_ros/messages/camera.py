@@ -11,7 +11,7 @@ from reflect_ros.messages.images import read_color, read_depth
 from reflect_ros.messages.lens import Lens, Size, image_size
 from reflect_ros.messages.pairing import ImagePair, Pairing, Stamped
 from reflect_ros.messages.registration import register_depth
-from reflect_ros.messages.topics import Role, is_rectified
+from reflect_ros.messages.topics import TRANSFORM_ROLES, Role, is_rectified
 from reflect_ros.messages.transforms import TransformTree
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.geometry import Transform, to_transform
@@ -41,8 +41,8 @@ class CameraStream:
 
     def add(self, role: Role, message: Any, stamp: float) -> list[ImagePair]:
         """Takes a message of one of the camera's roles; returns the pairs that it completes."""
-        if role is Role.TRANSFORMS:
-            self.transforms.add(message)
+        if role in TRANSFORM_ROLES:
+            self.transforms.add(message, is_static=role is Role.STATIC_TRANSFORMS)
         elif role in INFO_ROLES.values():
             self._infos[role] = message
         else:

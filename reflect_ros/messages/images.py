@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from reflect_ros.messages.bridge import image_to_array
-from reflect_ros.messages.registration import FARTHEST
 from reflect_ros.model.errors import DamagedDataError, InputError, decoding
 
 # compressedDepth puts a format number and two quantisation constants before its PNG.
 DEPTH_HEADER = struct.Struct("=iff")
 LONGEST_SIDE = 8192
+GREATEST_READING = 65_535
+"""Floats may be millimetres by mistake, which the check against the arm repairs."""
 FILE_FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP")
 RECORD_DEPTH_LOSSLESSLY = "use the raw topic, or /compressedDepth with format png"
 
@@ -37,7 +38,9 @@ def read_depth(message: Any) -> NDArray[np.float32]:
     if depth.ndim == 2 and depth.dtype == np.uint16:
         return np.multiply(depth, np.float32(0.001), dtype=np.float32)
     if depth.ndim == 2 and depth.dtype.kind == "f":
-        return np.where((depth > 0) & (depth < FARTHEST), depth, 0).astype(np.float32, copy=False)
+        return np.where((depth > 0) & (depth < GREATEST_READING), depth, 0).astype(
+            np.float32, copy=False
+        )
     raise InputError(f"depth must be 16UC1 or 32FC1, not {depth.dtype}; {RECORD_DEPTH_LOSSLESSLY}")
 
 

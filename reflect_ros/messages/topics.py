@@ -14,6 +14,7 @@ class Role(StrEnum):
     COLOR_INFO = "color_info"
     DEPTH_INFO = "depth_info"
     TRANSFORMS = "transforms"
+    STATIC_TRANSFORMS = "static_transforms"
     JOINTS = "joints"
     WRENCH = "wrench"
     SAFETY_MODE = "safety_mode"
@@ -22,11 +23,12 @@ class Role(StrEnum):
     TASK = "task"
 
 
-CAMERA_ROLES = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO, Role.DEPTH_INFO, Role.TRANSFORMS)
+TRANSFORM_ROLES = (Role.TRANSFORMS, Role.STATIC_TRANSFORMS)
+CAMERA_ROLES = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO, Role.DEPTH_INFO, *TRANSFORM_ROLES)
 ROBOT_ROLES = (Role.JOINTS, Role.WRENCH, Role.SAFETY_MODE)
 AUDIO_ROLES = (Role.AUDIO, Role.AUDIO_INFO)
 # These may be sent once, or only on change, so their silence means nothing.
-OCCASIONAL = {Role.COLOR_INFO, Role.DEPTH_INFO, Role.TRANSFORMS, Role.SAFETY_MODE, Role.AUDIO_INFO}
+OCCASIONAL = {Role.COLOR_INFO, Role.DEPTH_INFO, *TRANSFORM_ROLES, Role.SAFETY_MODE, Role.AUDIO_INFO}
 
 # In order of preference.
 TYPES = {
@@ -35,12 +37,17 @@ TYPES = {
     Role.COLOR_INFO: ("CameraInfo",),
     Role.DEPTH_INFO: ("CameraInfo",),
     Role.TRANSFORMS: ("TFMessage", "TransformStamped"),
+    Role.STATIC_TRANSFORMS: ("TFMessage",),
     Role.JOINTS: ("JointState",),
     Role.WRENCH: ("WrenchStamped",),
     Role.SAFETY_MODE: ("SafetyMode",),
     Role.AUDIO: ("Audio", "AudioStamped", "AudioDataStamped", "AudioData"),
     Role.AUDIO_INFO: ("AudioInfo",),
     Role.TASK: ("TaskEvent",),
+}
+TRANSFORM_TOPICS = {
+    Role.TRANSFORMS: ("/tf", "/camera_pose"),
+    Role.STATIC_TRANSFORMS: ("/tf_static",),
 }
 COLOR_WORDS = {"color", "colour", "rgb"}
 ALIGNED_WORDS = {"aligned", "registered", "to"}
@@ -102,10 +109,8 @@ class _Finder:
                 return self._info(topics, Role.DEPTH)
             case Role.JOINTS:
                 return [topic for topic in topics if topic.endswith("joint_states")] or topics
-            case Role.TRANSFORMS:
-                return [
-                    topic for topic in topics if re.search("/(tf(_static)?|camera_pose)$", topic)
-                ]
+            case Role.TRANSFORMS | Role.STATIC_TRANSFORMS:
+                return [topic for topic in topics if topic.endswith(TRANSFORM_TOPICS[role])]
             case Role.AUDIO_INFO:
                 return _closest(topics, self.find(Role.AUDIO))[:1]
         return self._only(topics, role)

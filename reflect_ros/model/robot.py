@@ -28,6 +28,14 @@ class RobotEventKind(StrEnum):
     """Only captions report this. A cell's sensors report a contact, or a stop."""
 
 
+GRIPPER_EVENTS = (
+    RobotEventKind.GRASP,
+    RobotEventKind.EMPTY_GRASP,
+    RobotEventKind.SLIP,
+    RobotEventKind.RELEASE,
+)
+
+
 @dataclass(frozen=True)
 class RobotEvent:
     stamp: float

@@ -5,6 +5,7 @@ from typing import Any
 from reflect_ros.messages.channels import ROBOT_EVENTS
 from reflect_ros.messages.robot import read_robot_sample
 from reflect_ros.messages.topics import ROBOT_ROLES, Role
+from reflect_ros.model.sense_fault import present_faults
 from reflect_ros.nodes.base import ReflectNode, run
 from reflect_ros.nodes.inputs import SensorInputs
 from reflect_ros.nodes.ports import Outlet
@@ -22,6 +23,7 @@ class RobotEvents(ReflectNode):
         if report := self._monitor.observe(read_robot_sample(role, message, stamp)):
             self._publish(report)
             self.health.latency(report.stamp)
+            self.health.problem("senses", present_faults(report.sense_faults) or None)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from reflect_ros.messages.channels import (
 from reflect_ros.messages.pairing import ImagePair
 from reflect_ros.messages.topics import CAMERA_ROLES, Role
 from reflect_ros.model.scene import ObjectCloud, SceneCloud, SceneGraph
+from reflect_ros.model.sense_fault import present_faults
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.base import ReflectNode, run
 from reflect_ros.nodes.inbox import IMAGE_BACKLOG, Inbox
@@ -100,6 +101,8 @@ class SceneGraphNode(ReflectNode):
         self.health.tick(SCENE_GRAPH.topic)
         self.health.latency(scene.stamp)
         self.health.problem("limits", " ".join(scene.limits) or None)
+        self.health.problem("senses", present_faults(scene.sense_faults) or None)
+        self.health.values["unchecked"] = scene.unchecked or "nothing"
         if scene.picture and self._publish_cloud.listeners:
             clouds = self._watcher.perceiver.clouds().items()
             objects = (ObjectCloud(name, tuple(points.ravel().tolist())) for name, points in clouds)

@@ -53,7 +53,8 @@ class Recording:
         self._damaged: dict[str, set[float]] = {}
         self._lags: dict[str, float] = {}
         self._unpaired = self._unheard = ""
-        described = [stamp for topic, stamp, _ in self._standing if "static" not in topic]
+        static = self._topics(Role.STATIC_TRANSFORMS)
+        described = [stamp for topic, stamp, _ in self._standing if topic not in static]
         is_misdated = min(described, default=0.0) > self.storage.start + MISDATED
         self.start = min(described) if is_misdated else self.storage.start
         span = Span(self.start, self.storage.end)
@@ -156,8 +157,7 @@ class Recording:
     @cached_property
     def _standing(self) -> list[Message]:
         """The static transforms, and the first description of each stream."""
-        static = [topic for topic in self._topics(Role.TRANSFORMS) if topic.endswith("static")]
-        known = list(self._messages(static))
+        known = list(self._messages(self._topics(Role.STATIC_TRANSFORMS)))
         for topic in self._topics(Role.COLOR_INFO, Role.DEPTH_INFO, Role.AUDIO_INFO):
             known += islice(self._messages([topic]), 1)
         return known

@@ -3,17 +3,18 @@
 from dataclasses import replace
 from queue import SimpleQueue
 
-from reflect_ros.model.kinematics import link_frames
+import numpy as np
+
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.scene import ARM_IS_LOST, ProposedStates, SceneGraph, Target
+from reflect_ros.model.sense_fault import SenseFault
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, TaskEvent
+from reflect_ros.perception.crosscheck import CheckedFrame, CrossCheck
 from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.reasoning.targets import targets
 
-# Joints this old would mask the arm, and place a wrist camera, where it no longer is.
-OLDEST_JOINTS = 0.25
 # This many frames from the past, in a row, are no stragglers: the clock has jumped back.
 CLOCK_JUMP_FRAMES = 3
 
@@ -34,6 +35,8 @@ class Watcher:
 
     def forget(self) -> None:
         self.perceiver.forget()
+        self._crosscheck = CrossCheck(self._settings)
+        self._faults: tuple[SenseFault, ...] = ()
         self._last_frame = float("-inf")
         self._late_frames = 0
         self._has_arm = False
@@ -52,34 +55,44 @@ class Watcher:
             if not (is_far and self._late_frames >= CLOCK_JUMP_FRAMES):
                 return []
             self.forget()
-        if robot and abs(robot.stamp - frame.stamp) > OLDEST_JOINTS:
-            robot = None
-        joints = robot.joints if robot and frame.pose is not None else ()
-        if self._has_arm and not joints:  # Unmasked, its links would be taken for objects.
-            return [self._without_looking(frame.stamp)]
-        self._has_arm = bool(joints)
-        if frame.on_wrist and frame.pose is not None:
-            pose = link_frames(joints)[-1] @ frame.pose if joints else None
-            frame = replace(frame, pose=pose, on_wrist=False)
-        self._last_frame, self._inspection = frame.stamp, None
-        self._take_proposals()
-        self._scene = self.perceiver.observe(frame, robot)
-        scenes = [self._scene]
-        if self._task_is_new:
-            self._task_is_new = False
-            scenes.append(self._inspect(frame.stamp))
-        return scenes
+        checked = self._crosscheck.check(frame, robot)
+        self._faults = checked.faults
+        return [self._with_checks(scene) for scene in self._look(checked)]
 
     def mark(self, event: TaskEvent) -> list[SceneGraph]:
         """Answers each end with a careful look. When blind, the answer is an empty graph."""
         ends_step, self._step_is_open = self._step_is_open, event.mark is Mark.STEP_START
         is_end = ends_step or event.mark in (Mark.STEP_END, Mark.TASK_END)
-        scenes = [self._inspect(event.stamp)] if is_end else []
+        scenes = [self._with_checks(self._inspect(event.stamp))] if is_end else []
         if event.mark is Mark.TASK_START:
             self._targets = targets(event.task, self._settings)
             self.perceiver.look_for(self._targets)
             self._task_is_new, self._has_arm = True, False
         return scenes
+
+    def _look(self, checked: CheckedFrame) -> list[SceneGraph]:
+        frame, robot = checked.frame, checked.robot
+        if checked.starts_afresh:
+            self.perceiver.forget()
+            self._task_is_new = True
+        has_arm = bool(robot and robot.joints and frame.pose is not None)
+        if checked.is_blind or (checked.is_suspect and self._is_blind(frame.stamp)):
+            # Perception keeps what it knew, and still follows the gripper.
+            frame = replace(frame, depth=np.zeros_like(frame.depth))
+        # Unmasked, the arm's links would be taken for objects.
+        elif checked.is_suspect or (self._has_arm and not has_arm):
+            return [self._without_looking(frame.stamp)]
+        self._has_arm |= has_arm
+        self._last_frame, self._inspection = frame.stamp, None
+        self._take_proposals()
+        self._scene = self.perceiver.observe(frame, robot)
+        if not self._task_is_new or frame is not checked.frame:
+            return [self._scene]
+        self._task_is_new = False
+        return [self._scene, self._inspect(frame.stamp)]
+
+    def _with_checks(self, scene: SceneGraph) -> SceneGraph:
+        return replace(scene, sense_faults=self._faults, unchecked=self._crosscheck.unchecked)
 
     def _take_proposals(self) -> None:
         while not self._proposals.empty():

@@ -8,10 +8,12 @@ import numpy as np
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.kinematics import ARM_JOINTS, tool_transform
 from reflect_ros.model.robot import Grip, RobotEvent, RobotEventKind, RobotReport
+from reflect_ros.model.sense_fault import Sense
 from reflect_ros.model.sensors import JointSample, RobotSample, SafetySample, WrenchSample
 from reflect_ros.model.settings import Settings
 from reflect_ros.robot.contact import ContactDetector
 from reflect_ros.robot.grip import SETTLING, SHUT, GripTracker
+from reflect_ros.robot.jumps import JumpCheck
 
 REPORT_PERIOD = 0.0195
 """Just under 20 ms, so that rounding does not halve the rate of a 50 Hz arm."""
@@ -23,6 +25,8 @@ SILENCE = 1.0
 """Seconds after which a stream's last reading says nothing of the present."""
 UNLOADING = 1.0
 """Seconds after letting go in which the load's weight may still leave the wrist."""
+ARM_JUMP, GRIPPER_JUMP = (0.1, 3 * math.pi), (0.15, 8.0)
+"""Slack, and a speed that neither reaches: in radians, and in strokes."""
 
 STOPS = {
     # Protective stop, the three safeguard stops, and the safety system's violation and fault.
@@ -64,6 +68,8 @@ class RobotMonitor:
     def _start_afresh(self) -> None:
         self._gripper = GripTracker()
         self._contacts = ContactDetector(self._settings.contact_force)
+        self._arm_jumps = JumpCheck(Sense.ARM, *ARM_JUMP)
+        self._gripper_jumps = JumpCheck(Sense.GRIPPER, *GRIPPER_JUMP)
         self._joints: dict[str, float] = {}
         self._latest: dict[str, float] = {}
         self._heard: dict[str, float] = {}
@@ -113,6 +119,9 @@ class RobotMonitor:
         knuckle = positions.pop(robot.gripper_joint, None)
         if positions and self._in_order("arm", sample.stamp):
             self._joints.update(positions)
+            # Angles in degrees are for the camera to confirm, and must not pass for jumps.
+            unit = math.radians(1) if max(map(abs, positions.values())) > math.tau else 1
+            self._arm_jumps.add(sample.stamp, {name: unit * q for name, q in positions.items()})
         was_silent = self._breaks_silence("gripper", sample.stamp)
         if knuckle is None or not self._in_order("gripper", sample.stamp):
             return None
@@ -123,7 +132,11 @@ class RobotMonitor:
             self._gripper = GripTracker()  # The fingers may have let go meanwhile: it is no slip.
         if self._gripper.may_hold:
             self._last_held = sample.stamp
-        return self._gripper.update(sample.stamp, min(max(opening, 0.0), 1.0))
+        opening = min(max(opening, 0.0), 1.0)
+        self._gripper_jumps.add(sample.stamp, {robot.gripper_joint: opening})
+        if self._gripper_jumps.fault:
+            self._gripper = GripTracker()
+        return self._gripper.update(sample.stamp, opening)
 
     def _observe_wrench(self, sample: WrenchSample) -> RobotEvent | None:
         if self._breaks_silence("wrench", sample.stamp):  # A change across it is not sudden.
@@ -141,7 +154,8 @@ class RobotMonitor:
     def _report(self, stamp: float, event: RobotEvent | None) -> RobotReport:
         joints: tuple[float, ...] = ()
         pose: tuple[float, ...] = ()
-        if len(self._joints) == len(ARM_JOINTS) and self._is_live("arm", ARM_SILENCE):
+        has_arm = self._is_live("arm", ARM_SILENCE) and not self._arm_jumps.fault
+        if len(self._joints) == len(ARM_JOINTS) and has_arm:
             joints = tuple(self._joints[joint] for joint in ARM_JOINTS)
             tool = tool_transform(joints, self._settings.tcp_offset)
             pose, self._vertical = to_pose(tool), tool[2, :3]
@@ -155,4 +169,5 @@ class RobotMonitor:
             force=self._contacts.force if self._is_live("wrench") else None,
             grip=self._gripper.grip if is_sure else Grip.UNKNOWN,
             events=(event,) if event else (),
+            sense_faults=tuple(filter(None, (self._arm_jumps.fault, self._gripper_jumps.fault))),
         )

@@ -10,6 +10,7 @@ from reflect_ros.model.sound import SoundReport
 from reflect_ros.model.summary import Summary, Touch, clock
 from reflect_ros.summary.moments import Moment, moment_of
 from reflect_ros.summary.senses import LOOK_BACK, STAMP_SLACK, Coverage, RecentScenes, TouchCurve
+from reflect_ros.summary.trust import Outages, trusted
 
 Observation = SceneGraph | SoundReport | RobotReport
 
@@ -27,6 +28,7 @@ class Observations:
         self._stale_after = stale_after
         self._scenes = RecentScenes(stale_after)
         self._senses = {name: Coverage(stale_after) for name in SENSES}
+        self._outages = Outages()
         self._arrived: dict[str, float] = {}
         self._facts: frozenset[object] | None = None
         self._ongoing: tuple[float, str] | None = None
@@ -75,6 +77,7 @@ class Observations:
         """The last minute stays in any case, since its task's marks may come late."""
         since = self.latest - LOOK_BACK
         self.moments = [one for one in self.moments if one.stamp > since or is_needed(one.stamp)]
+        self._outages.forget(min([since, *(one.stamp for one in self.moments)]))
 
     def has_caught_up(self, stamp: float, now: float) -> bool:
         """Whether sight has inspected that instant, and each other live sense has passed it."""
@@ -103,6 +106,12 @@ class Observations:
         return [*limits, *(self._sound_limits if has_sounds else ())]
 
     def trusted(self, summary: Summary) -> Summary:
+        """Without what any sense reported while it was at fault, and with limits that say so."""
+        summary = trusted(summary, self._outages.between(summary.stamp, summary.end))
+        scenes = (summary.final_scene, *(frame.scene for frame in summary.keyframes[::-1]))
+        last = next(filter(None, scenes), None)
+        if last and last.unchecked and not summary.sense_faults:
+            return replace(summary, limits=(*summary.limits, last.unchecked))
         return summary
 
     def _note(self, sense: str, stamp: float, now: float) -> None:
@@ -115,9 +124,12 @@ class Observations:
         self._scenes.add(scene)
         if not scene.inspected:
             self._note(CAMERA, scene.stamp, now)
+            self._outages.note(SceneGraph, scene.stamp, scene.sense_faults)
         elif not self._scenes.is_sighted(scene.stamp):
             return []
-        previous, self._facts = self._facts, scene.facts()
+        # A scene that counts again is news, even if it is the same as before the fault.
+        faults = ((fault.sense, fault.stamp) for fault in scene.sense_faults)
+        previous, self._facts = self._facts, scene.facts().union(faults)
         return [Moment(scene.stamp, scene)] if scene.inspected or previous != self._facts else []
 
     def _hear(self, report: SoundReport, now: float) -> list[Moment]:
@@ -134,6 +146,7 @@ class Observations:
 
     def _feel(self, report: RobotReport, now: float) -> list[Moment]:
         self.touch.add(Touch(report.stamp, report.opening, report.force))
+        self._outages.note(RobotReport, report.stamp, report.sense_faults)
         if report.joints:
             self._note(ARM, report.stamp, now)
         if report.opening is not None:

@@ -4,7 +4,9 @@ from command import reflect
 from ros_messages import camera_info, header, image, transform
 from sensor_msgs.msg import JointState
 
+from reflect_ros.doctor.agreement import check_agreement
 from reflect_ros.doctor.models import check_models
+from reflect_ros.doctor.readings import sampled_readings
 from reflect_ros.doctor.sample import Received, Sample
 from reflect_ros.doctor.senses import check_camera, check_joints, check_microphone
 from reflect_ros.doctor.streams import check_streams
@@ -15,8 +17,9 @@ from reflect_ros.msg import Audio
 
 GRIPPER = "robotiq_85_left_knuckle_joint"
 ROOM = np.random.default_rng(0).normal(0, 0.01, 160).tolist()
+SPARSE_DEPTH = np.tile(np.array([900, 0, 0, 0], "u2"), (12, 4))
 HEALTHY = {
-    drivers.COLOR: lambda t: image(np.zeros((12, 16, 3), np.uint8), "rgb8", t),
+    drivers.COLOR: lambda t: image(np.full((12, 16, 3), 128, np.uint8), "rgb8", t),
     drivers.DEPTH: lambda t: image(np.full((12, 16), 900, np.uint16), "16UC1", t),
     drivers.COLOR_INFO: lambda t: camera_info(16, 12, 20),
     drivers.CAMERA_POSE: lambda t: transform("base", "color"),
@@ -33,6 +36,8 @@ def complaints(changes):
         sample.received[topic] = [Received(t, make(t)) for t in np.arange(100, 101, 0.25).tolist()]
     checks = (check_streams, check_camera, check_joints, check_microphone)
     findings = [*sample.findings, *(f for check in checks for f in check(sample, Settings()))]
+    agreement = check_agreement(sampled_readings(sample, Settings()), Settings())
+    findings += (f for f in agreement if f.level == "error")  # These pictures show no arm.
     optional = ("topics.wrench", "topics.safety_mode")
     return [f for f in findings if f.level != "ok" and f.subject not in optional]
 
@@ -53,16 +58,17 @@ def test_a_queue_that_builds_up_is_not_taken_for_a_wrong_clock():
         (
             drivers.DEPTH,
             lambda t: image(np.full((12, 16), 900, "f4"), "32FC1", t),
-            drivers.DEPTH,
-            "0% of the image has a depth under",
+            "senses",
+            "another unit",
         ),
         (
             drivers.DEPTH,
             lambda t: image(np.ones((12, 16), "u2"), "16UC1", t),
-            drivers.DEPTH,
-            "0.001 m",
+            "senses",
+            "another unit",
         ),
-        (drivers.DEPTH, lambda t: image(np.zeros((12, 16), "u2"), "16UC1", t), drivers.DEPTH, "0%"),
+        (drivers.DEPTH, lambda t: image(SPARSE_DEPTH, "16UC1", t), drivers.DEPTH, "25%"),
+        (drivers.COLOR, lambda t: image(np.ones((12, 16, 3), "u1"), "rgb8", t), "senses", "dark"),
         (drivers.DEPTH, lambda t: HEALTHY[drivers.DEPTH](t + 0.1), drivers.DEPTH, drivers.COLOR),
         ("/other/depth/image_raw", HEALTHY[drivers.DEPTH], "topics", "/other/depth/image_raw"),
         (
@@ -115,4 +121,5 @@ def test_the_real_bag_passes(real_bag):
     result = reflect("doctor", real_bag)
     assert "aligned to colour, median depth" in result.stdout
     assert "camera_color_optical_frame: at (0.28, 0.08, 1.10) in base" in result.stdout
+    assert "the camera shows the arm where its joints put it" in result.stdout
     assert result.returncode == 0

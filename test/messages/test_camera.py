@@ -11,13 +11,15 @@ COLOR = np.zeros((120, 160, 3), np.uint8)
 WALL = np.full((120, 160), 2000, np.uint16)
 
 
-def decode(*edges, depth=WALL, depth_info=None, stamp=1.0, **settings):
+def decode(*edges, static=(), depth=WALL, depth_info=None, stamp=1.0, **settings):
     camera = CameraStream(Settings.model_validate(settings))
     camera.add(Role.COLOR_INFO, camera_info(160, 120, 200), 0)
     if depth_info:
         camera.add(Role.DEPTH_INFO, depth_info, 0)
     for edge in edges:
         camera.add(Role.TRANSFORMS, edge, 0)
+    for edge in static:
+        camera.add(Role.STATIC_TRANSFORMS, edge, 0)
     camera.add(Role.COLOR, image(COLOR, "rgb8"), stamp)
     frame = depth_info.header.frame_id if depth_info else "color"
     (pair,) = camera.add(Role.DEPTH, image(depth, "16UC1", frame=frame), stamp)
@@ -58,6 +60,18 @@ def test_a_clock_that_jumps_back_drops_moving_transforms_and_keeps_static_ones()
     assert decode(static, *first_loop, stamp=110.2).pose[0, 3] == 110
     again = transform("base", "mount", (5, 0, 0), stamp=100)
     np.testing.assert_allclose(decode(static, *first_loop, again, stamp=101).pose[:3, 3], (5, 0, 1))
+
+
+def test_a_moving_transform_expires():
+    moving = [transform("base", "color", (t, 0, 0), stamp=t) for t in (1, 2)]
+    assert decode(*moving, stamp=3).pose[0, 3] == 2
+    assert decode(*moving, stamp=1001).pose is None
+
+
+def test_a_mount_that_is_sent_once_or_calibrated_again_does_not_expire():
+    first, second = (transform("base", "color", (t, 0, 0), stamp=t) for t in (1, 2))
+    assert decode(first, stamp=1001).pose[0, 3] == 1
+    assert decode(static=(first, second), stamp=1001).pose[0, 3] == 2
 
 
 def test_unaligned_depth_is_redrawn_from_the_colour_camera():

@@ -35,7 +35,7 @@ def watcher():
 
 
 def show(watcher, *stamps, joints=()):
-    color, depth = np.zeros((2, 2, 3), np.uint8), np.ones((2, 2), np.float32)
+    color, depth = np.full((2, 2, 3), 128, np.uint8), np.ones((2, 2), np.float32)
     for stamp in stamps:
         frame = RgbdFrame(stamp, color, depth, Intrinsics(1, 1, 1, 1), np.eye(4))
         watcher.see(frame, RobotReport(stamp, joints))

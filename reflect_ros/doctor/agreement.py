@@ -1,0 +1,43 @@
+"""Checks the camera, the joints and the gripper against each other, as the graph does."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+
+from reflect_ros.doctor.sample import Finding, Level
+from reflect_ros.model.errors import DamagedDataError, InputError
+from reflect_ros.model.robot import RobotReport
+from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
+from reflect_ros.model.settings import Settings
+from reflect_ros.perception.crosscheck import CrossCheck
+from reflect_ros.robot.monitor import RobotMonitor
+from reflect_ros.summary.trust import Outages
+
+SUBJECT = "senses"
+
+
+def check_agreement(readings: Iterable[Reading], settings: Settings) -> Iterator[Finding]:
+    monitor, crosscheck, outages = RobotMonitor(settings), CrossCheck(settings), Outages()
+    robot: RobotReport | None = None
+    start, end, has_frames = inf, -inf, False
+    try:
+        for reading in readings:
+            start, end = min(start, reading.stamp), reading.stamp
+            if isinstance(reading, RgbdFrame):
+                outages.note(RgbdFrame, reading.stamp, crosscheck.check(reading, robot).faults)
+                has_frames = True
+            elif not isinstance(reading, AudioChunk) and (report := monitor.observe(reading)):
+                outages.note(RobotReport, report.stamp, report.sense_faults)
+                robot = report
+    except (InputError, DamagedDataError):
+        return  # The check of the stream itself has said why.
+    found = outages.between(start, end)
+    for outage in found:
+        fault = outage.fault
+        level = Level.WARNING if fault.repaired else Level.ERROR
+        yield Finding(level, SUBJECT, fault.finding(outage.period(start, end)), fault.fix)
+    if has_frames and not found:
+        if crosscheck.unchecked:
+            fix = "Run the doctor with the camera's pose known and the arm in its view."
+            yield Finding(Level.WARNING, SUBJECT, crosscheck.unchecked, fix)
+        else:
+            yield Finding(Level.OK, SUBJECT, "the camera shows the arm where its joints put it")

@@ -1,0 +1,164 @@
+"""Whether the gripper's signal agrees with what is seen to move with the tool."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from reflect_ros.model.geometry import Transform, apply
+from reflect_ros.model.robot import Grip
+from reflect_ros.model.sense_fault import Sense, SenseFault
+from reflect_ros.perception.arm import ArmBody
+from reflect_ros.perception.color import Colors, same_color
+from reflect_ros.perception.crosscheck.snapshot import Snapshot
+from reflect_ros.perception.view import NEAREST_DEPTH, Array, View
+
+RESTING_SPEED = 0.02
+SAME_PLACE = 0.015
+GRASP_RADIUS = 0.055
+OTHER_SIDE = 0.04
+CLEAR_OF_TOOL = 0.15
+"""A place is described from a view in which the tool was at least this far from it."""
+LIFTED, CARRIED = 0.04, 0.08
+FEWEST_POINTS = 8
+GLIMPSED, PLAINLY_SEEN = 0.25, 0.7
+"""Shares of an object's points."""
+PAUSES_KEPT = 8
+REPORTING_DELAY = 0.5
+"""Seconds by which an event of the fingers may precede the report of it."""
+FIX = "Check its driver, and robot.gripper_joint, gripper_open and gripper_closed."
+
+
+@dataclass(eq=False)
+class _Pause:
+    """Where the tool rested, and what had lain there before it came."""
+
+    stamp: float
+    tool: Transform
+    points: Array
+    colors: Colors
+    taken: np.ndarray = field(init=False)
+    """Which of the points have since been seen to be gone."""
+    followed_from: Transform | None = None
+    """Where the tool was when they were first seen with it, under the present grip."""
+
+    def __post_init__(self) -> None:
+        self.taken = np.zeros(len(self.points), bool)
+
+    def is_at(self, view: View, tool: Transform, least_share: float = GLIMPSED) -> bool:
+        """Whether what was taken shows where a tool at that pose would hold it."""
+        points, colors = self._held_by(tool), self.colors[self.taken]
+        seen = view.compare(points)
+        shown = seen.touched & same_color(seen.colors, colors)
+        # It may now turn another side to the camera. Only a colour that no gripper has shows that.
+        around, its_colors = _surface(view, points.mean(axis=0))
+        vivid = ~same_color(colors, colors[:, [1, 1, 1]])
+        alike = same_color(colors[vivid, None], its_colors[None]) & (
+            np.linalg.norm(points[vivid, None] - around[None], axis=2) < OTHER_SIDE
+        )
+        shown[vivid] |= alike.sum(axis=1) >= FEWEST_POINTS / 2
+        return bool(shown.mean() > max(least_share, (seen.passed & ~shown).mean()))
+
+    def is_gone_from(self, view: View, tool: Transform) -> bool:
+        return view.compare(self._held_by(tool)).passed.mean() > 0.5 and not self.is_at(view, tool)
+
+    def _held_by(self, tool: Transform) -> Array:
+        return apply(tool @ np.linalg.inv(self.tool), self.points[self.taken])
+
+
+class GripperCheck:
+    def __init__(self, start: float) -> None:
+        self.fault: SenseFault | None = None
+        self._agreed = start
+        self._pauses: deque[_Pause] = deque(maxlen=PAUSES_KEPT)
+        self._grip = Grip.UNKNOWN
+        self._load: _Pause | None = None
+        """What has been seen to be carried since the fingers closed."""
+
+    def add(self, now: Snapshot, before: Snapshot, history: Sequence[Snapshot]) -> None:
+        assert now.robot is not None
+        if now.robot.grip is not self._grip:
+            self._grip, self._load = now.robot.grip, None
+            for pause in self._pauses:
+                pause.followed_from = None
+        if self._grip is Grip.UNKNOWN:
+            return
+        if _distance(now.tool, before.tool) < RESTING_SPEED * (now.stamp - before.stamp):
+            self._note_pause(now, history)
+        carried = [pause for pause in self._pauses if self._follows_tool(pause, now)]
+        if carried and self._grip is Grip.HOLDING:
+            self._load, self._agreed, self.fault = carried[0], now.stamp, None
+        elif carried:
+            cause = "The gripper's signal says empty while an object is seen to be carried"
+            self._fail(self._agreed - REPORTING_DELAY, f"{cause}: it is stuck, late or misread.")
+        elif left := self._left_behind(now):
+            cause = "The gripper's signal says holding after its load was seen to be set down"
+            self._fail(left.stamp, f"{cause}: it is stuck or late.")
+
+    def _fail(self, since: float, cause: str) -> None:
+        self.fault = self.fault or SenseFault(since, Sense.GRIPPER, cause, FIX)
+
+    def _note_pause(self, now: Snapshot, history: Sequence[Snapshot]) -> None:
+        if self._pauses and _distance(self._pauses[-1].tool, now.tool) < SAME_PLACE:
+            return
+        clear = (
+            each
+            for each in list(history)[::-2]
+            if each.has_arm and _distance(each.tool, now.tool) > CLEAR_OF_TOOL
+        )
+        surfaces = [_surface_off_arm(each, now.tool[:3, 3]) for each in clear]
+        nothing = np.zeros((0, 3)), np.zeros((0, 3), np.uint8)
+        # The arm may have hidden the place as it came near, and an old view may be out of date.
+        most = max((len(points) for points, _ in surfaces), default=0)
+        surface = next((each for each in surfaces if len(each[0]) >= 0.8 * most), nothing)
+        self._pauses.append(_Pause(now.stamp, now.tool, *surface))
+
+    def _follows_tool(self, pause: _Pause, now: Snapshot) -> bool:
+        """Seen at the tool in two places, and gone from the first: a twin would not be."""
+        if len(pause.points) < FEWEST_POINTS or now.tool[2, 3] - pause.tool[2, 3] < LIFTED:
+            return False
+        pause.taken |= now.view.compare(pause.points).passed
+        if pause.taken.sum() < FEWEST_POINTS:
+            return False
+        if not pause.is_at(now.view, now.tool):
+            if pause.is_gone_from(now.view, now.tool):
+                pause.followed_from = None
+            return False
+        if pause.followed_from is None:
+            pause.followed_from = now.tool
+        is_far = _distance(pause.followed_from, now.tool) > CARRIED
+        return is_far and not pause.is_at(now.view, pause.followed_from)
+
+    def _left_behind(self, now: Snapshot) -> _Pause | None:
+        """A load that had slipped would have fallen, and not stayed where the tool rested."""
+        load = self._load
+        if load is None or load.is_at(now.view, now.tool):
+            return None
+        share = GLIMPSED if load.is_gone_from(now.view, now.tool) else PLAINLY_SEEN
+        rests = (each for each in self._pauses if each.stamp > load.stamp)
+        far = (each for each in rests if _distance(each.tool, now.tool) > CARRIED)
+        return next((each for each in far if load.is_at(now.view, each.tool, share)), None)
+
+
+def _distance(one: Transform, other: Transform) -> float:
+    return float(np.linalg.norm(one[:3, 3] - other[:3, 3]))
+
+
+def _surface(view: View, center: Array) -> tuple[Array, Colors]:
+    """The points that a view shows within reach of fingers at `center`, and their colours."""
+    (pixel,), (depth,) = view.project(center[None])
+    reach = view.focal * GRASP_RADIUS / max(depth, NEAREST_DEPTH)
+    low, high = (np.rint(pixel + side * reach).clip(0, view.size).astype(int) for side in (-1, 1))
+    step = max(1, int(reach[0]) // 8)
+    rows, columns = np.mgrid[low[1] : high[1] : step, low[0] : high[0] : step].reshape(2, -1)
+    points = view.lift(np.c_[columns, rows], view.frame.depth[rows, columns])
+    near = np.linalg.norm(points - center, axis=1) < GRASP_RADIUS
+    return points[near], view.frame.color[rows, columns][near]
+
+
+def _surface_off_arm(snapshot: Snapshot, center: Array) -> tuple[Array, Colors]:
+    assert snapshot.robot is not None
+    points, colors = _surface(snapshot.view, center)
+    off_arm = ~ArmBody.of(snapshot.robot, GRASP_RADIUS / 2).covers(points)
+    return points[off_arm], colors[off_arm]

@@ -1,0 +1,39 @@
+"""Tells when joint states come from two publishers at once."""
+
+from collections import deque
+from collections.abc import Mapping
+from math import inf, tau
+
+from reflect_ros.model.sense_fault import Sense, SenseFault
+
+MOST_JUMPS, WINDOW = 4, 2.5
+"""A glitch makes two jumps and a simulator's reset one. This many, in this many seconds, do not."""
+
+
+class JumpCheck:
+    """A jump is a change of more than `slack`, beyond what the top speed allows."""
+
+    def __init__(self, sense: Sense, slack: float, top_speed: float) -> None:
+        self._sense, self._slack, self._top_speed = sense, slack, top_speed
+        self._latest: dict[str, tuple[float, float]] = {}
+        self._jumps: deque[float] = deque([-inf] * MOST_JUMPS, maxlen=MOST_JUMPS)
+        self.fault: SenseFault | None = None
+
+    def add(self, stamp: float, positions: Mapping[str, float]) -> None:
+        if any(self._is_jump(stamp, *joint) for joint in positions.items()):
+            self._jumps.append(stamp)
+        self._latest |= {name: (stamp, position) for name, position in positions.items()}
+        if stamp - self._jumps[-1] > WINDOW:
+            self.fault = None
+        elif self.fault is None and stamp - self._jumps[0] < WINDOW:
+            cause = (
+                f"The joint states of the {self._sense.removesuffix(' position')} jump back and "
+                "forth faster than it can move: a second publisher is sending other values."
+            )
+            fix = "Stop the other publisher, often joint_state_publisher, or set topics.joints."
+            self.fault = SenseFault(self._jumps[0], self._sense, cause, fix)
+
+    def _is_jump(self, stamp: float, name: str, position: float) -> bool:
+        then, before = self._latest.get(name, (stamp, position))
+        turned = abs((position - before + tau / 2) % tau - tau / 2)  # Some drivers wrap angles.
+        return turned > self._slack + self._top_speed * abs(stamp - then)
