@@ -30,6 +30,7 @@ from reflect_ros.model.settings import load_settings
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.health import Health
 from reflect_ros.nodes.ports import HISTORY, subscribe
+from reflect_ros.nodes.presence import Presence
 
 UNUSABLE_INPUT = 2
 # How long after its start a node takes marks that were sent before it was there to hear them.
@@ -39,13 +40,18 @@ WORST_SKEW = 60.0
 
 
 class ReflectNode(Node):
+    SOURCE: Source | None = None
+    """For a node that has the same source whatever its parameter says."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name, namespace=NAMESPACE)
         self.stopping = Event()
         self.failure: Exception | None = None
         config = self.argument("config")
         self.settings = load_settings(Path(config) if config else None)
-        self.source = Source(self.argument("source", Source.LIVE))
+        self.source = self.SOURCE or Source(self.argument("source", Source.LIVE))
+        self._presence = Presence(self, self.source)
+        self.in_background(lambda: self._presence.watch(self.stopping))
         self.health = Health(self, self.stopping)
 
     def argument(self, name: str, default: str = "") -> str:
@@ -70,6 +76,7 @@ class ReflectNode(Node):
 
         def receive(message: Any) -> None:
             with self.health.guard(channel.topic):
+                self._presence.check()
                 callback(from_message(message, channel.value_type))
 
         return subscribe(self, channel, receive)
@@ -82,6 +89,7 @@ class ReflectNode(Node):
 
         def receive(message: Any) -> None:
             with self.health.guard("missed marks"):
+                self._presence.check()
                 callback(from_message(message, TaskEvent))
 
         def stop() -> None:
