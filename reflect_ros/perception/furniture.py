@@ -74,6 +74,13 @@ class Furniture(Thing):
             own |= in_box(points, grip - KNOB, grip + KNOB)
         return own
 
+    def encloses(self, shape: Shape) -> bool:
+        """Whether this is a drawer with a body between its walls, where it must stay if let go."""
+        low, high = self.shape.bounds
+        is_within = ((low < shape.center) & (shape.center < high)).all()
+        is_clear = ((low < shape.bounds) & (shape.bounds < high))[:, :2].all()
+        return bool(self.slides and self.fixture.hollow and is_within and is_clear)
+
     def claims(self, shape: Shape, named: bool) -> bool:
         """Whether a body is this fixture's knob, handle or housing."""
         if not named and any(shape.distance(at) < KNOB + WALL for at in self._grip):

@@ -181,10 +181,11 @@ class Scene:
         others = [thing for thing in self.things if thing not in load and thing is not self.table]
         drop = shift(np.array([0, 0, -fall(load[0].shape, others, self.table)]))
         load[0].rests = []
+        is_guess = not any(piece.encloses(load[0].shape) for piece in self.furniture)
         for track in load:
             track.move(drop)
             track.guessed_at, track.vacated_at = stamp, None
-            track.presumed, track.seen = True, track.seen and not drop[2, 3]
+            track.presumed, track.seen = is_guess, track.seen and not drop[2, 3]
             track.lost = track.lost or self.view.blind
         self._due_at = stamp + SHORTEST_PAUSE
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from reflect_ros.model.scene import Predicate, SceneGraph
 from reflect_ros.model.sense_fault import SenseFault
 from reflect_ros.model.summary import clock
-from reflect_ros.reasoning.episode import Step
+from reflect_ros.reasoning.episode import Episode, Step
 from reflect_ros.reasoning.facts import HELD, Fact, listed, sentence, the
+from reflect_ros.reasoning.finding import past
 from reflect_ros.reasoning.timeline import Timeline
 from reflect_ros.reasoning.visibility import is_blind
 
@@ -104,26 +106,28 @@ def _of_fact(fact: Fact, timeline: Timeline) -> Iterator[Doubt]:
     elif remedy := _caption_for(fact, timeline):
         subject = the(fact.subject) if fact.things else "the gripper"
         yield Doubt(f"the captions do not say how {subject} ended up", remedy)
-    elif is_blind(episode.summary.final_scene):
+    elif (final := episode.summary.final_scene) is None or is_blind(final):
         remedy = "keep the camera running, with the scene lit and in view, until after it"
         yield Doubt("the end was not seen", remedy)
     else:
-        yield _of_sight(fact, timeline)
+        yield _of_sight(fact, final, episode)
 
 
 def _caption_for(fact: Fact, timeline: Timeline) -> str:
     return f"add a last caption that says whether {fact}" if timeline.episode.is_told else ""
 
 
-def _of_sight(fact: Fact, timeline: Timeline) -> Doubt:
+def _of_sight(fact: Fact, final: SceneGraph, episode: Episode) -> Doubt:
     """The camera was working at the end, and knows the fact's objects."""
-    episode = timeline.episode
-    final = episode.summary.final_scene
-    visible = episode.observer.view(final).visible if final else frozenset()
-    if hidden := [name for name in fact.things if name not in visible]:
+    view = episode.observer.view(final)
+    if hidden := [name for name in fact.things if name not in view.visible]:
         since = clock(max(map(episode.visibility.hidden_since, hidden)))
         verb = "were" if hidden[1:] else "was"
         gap = f"{listed(map(the, hidden))} {verb} hidden or out of view from {since} on"
+        covers = [
+            f for f in view.facts if f.predicate == Predicate.OCCLUDING and f.object in hidden
+        ]
+        gap += f", and {past(covers[0])}" if covers else ""
         return Doubt(gap, f"give the camera a clear view of {the(fact.things[-1])} and look again")
     if fact.predicate == HELD:
         remedy = "record its joint (robot.gripper_joint), or lift the load in the camera's view"

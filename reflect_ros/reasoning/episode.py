@@ -1,6 +1,6 @@
 """A summary, grounded: each phrase tied to an object, and each step to a skill."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise, product
 
@@ -111,10 +111,13 @@ class Episode:
 
 
 def ground(
-    summary: Summary, library: Library, matches: Mapping[str, Action] | None = None
+    summary: Summary,
+    library: Library,
+    matches: Mapping[str, Action] | None = None,
+    drawers: Collection[str] = (),
 ) -> Episode:
     """`matches` are the meanings that a model found for steps with no listed wording."""
-    summary = without_guesses(with_one_name_each(with_broken_step(summary)))
+    summary = without_guesses(with_one_name_each(with_broken_step(summary)), drawers)
     scenes = list(_scenes(summary))
     names = Names(library, map(plain, dict.fromkeys(chain(*map(_named, scenes)))))
     goal = read_goal(summary.task.success, names)

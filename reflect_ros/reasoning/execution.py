@@ -10,7 +10,7 @@ from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.model.scene import UNKNOWN_OBJECT, UPSIDE_DOWN, SceneGraph
 from reflect_ros.model.summary import clock
 from reflect_ros.reasoning.domain import Obstacle
-from reflect_ros.reasoning.error_codes import REFUSALS, STOPS
+from reflect_ros.reasoning.error_codes import REFUSALS, STOPS, WITHHELD
 from reflect_ros.reasoning.facts import AT, CLOSED, HELD, PLACES, Fact, listed, sentence, the
 from reflect_ros.reasoning.finding import Finding, actual, evidence_for, finding, in_order, past
 from reflect_ros.reasoning.planning import PlanAnalysis
@@ -51,6 +51,8 @@ class _FaultAnalysis:
     def candidates(self) -> Iterator[Finding | None]:
         if self.fault.kind is Break.UNDONE:
             yield self._undone()
+        if self.fault.kind is Break.FAILED and self.step.subgoal.error_code in WITHHELD:
+            yield self._given_up()
         # Where the goal is as loose as the step, any of the objects would have done.
         loose = map(self.names.words, ("", *self.timeline.episode.stated.phrases))
         if self.step.effects and self.names.words(self.step.vague) not in loose:

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from reflect_ros.model.diagnosis import Cause
 from reflect_ros.reasoning.episode import Step
-from reflect_ros.reasoning.error_codes import STOPS
+from reflect_ros.reasoning.error_codes import NO_SIGHT, STOPS
 from reflect_ros.reasoning.execution import explain_fault
 from reflect_ros.reasoning.facts import HELD, PLACES, Fact, listed
 from reflect_ros.reasoning.finding import Finding, actual, finding, past
 from reflect_ros.reasoning.planning import PlanAnalysis
 from reflect_ros.reasoning.recovery import Recovery
 from reflect_ros.reasoning.timeline import Break, Fault, Timeline
+from reflect_ros.reasoning.visibility import is_blind
 from reflect_ros.reasoning.world import PLACE, World
 
 
@@ -20,6 +21,8 @@ def blame_outcome(timeline: Timeline, world: World, unmet: Sequence[Fact]) -> Fi
     summary, last = episode.summary, episode.steps[-1]
     refuted = [fact for fact in unmet if world.refutes(fact)]
     state = listed(actual(world, fact) for fact in refuted)
+    if summary.error_code == NO_SIGHT and (is_blind(summary.final_scene) or not refuted):
+        return None
     if (error := summary.error or summary.error_code) and unmet:
         cause = Cause.SAFETY_STOP if summary.error_code in STOPS else Cause.OTHER
         text = f"the task was given up before its goal was met: {error}"

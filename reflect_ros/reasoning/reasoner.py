@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -28,6 +28,7 @@ from reflect_ros.reasoning.names import Names
 from reflect_ros.reasoning.obstruction import with_obstructions
 from reflect_ros.reasoning.similarity import Embedder
 from reflect_ros.reasoning.timeline import Timeline
+from reflect_ros.reasoning.wordings import Action
 
 # An episode takes three LLM calls at most: two for what rules leave open, one to explain.
 DECIDING_CALLS = 2
@@ -126,8 +127,10 @@ class Reasoner:
         """The embedded model reads sentences well, but calls plain failures successes."""
         return llm.is_open and self._settings.llm.base_url is not None
 
-    def _replay(self, summary: Summary) -> Timeline:
-        return Timeline(ground(with_obstructions(summary, self._settings.cell), self._library))
+    def _replay(self, summary: Summary, matches: Mapping[str, Action] | None = None) -> Timeline:
+        cell = self._settings.cell
+        drawers = [name for name, each in cell.fixtures.items() if each.hollow and any(each.travel)]
+        return Timeline(ground(with_obstructions(summary, cell), self._library, matches, drawers))
 
     def _assess(self, llm: Conversation, timeline: Timeline) -> tuple[Timeline, Assessment]:
         """Wordings, then the embedding, then the LLM, stopping once the goal is seen to hold."""
@@ -135,7 +138,7 @@ class Reasoner:
         if assessment.verdict is not Verdict.SUCCESS and (
             matches := match_by_meaning(timeline, self._embedder, llm)
         ):
-            timeline = Timeline(ground(timeline.episode.summary, self._library, matches))
+            timeline = self._replay(timeline.episode.summary, matches)
             assessment = assess(timeline)
         if self._may_judge(llm) and (judged := prompts.judge(llm, assessment.questions, timeline)):
             llm.limits.append(f"The LLM judged whether {listed(map(worded, judged))}.")

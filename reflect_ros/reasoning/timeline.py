@@ -11,7 +11,7 @@ from reflect_ros.model.summary import Keyframe
 from reflect_ros.reasoning import disturbance
 from reflect_ros.reasoning.domain import Obstacle, Operator
 from reflect_ros.reasoning.episode import Episode, Step
-from reflect_ros.reasoning.error_codes import STOPS
+from reflect_ros.reasoning.error_codes import NO_SIGHT, STOPS
 from reflect_ros.reasoning.facts import FILLED, HAND_EMPTY, HELD, Fact
 from reflect_ros.reasoning.names import Names
 from reflect_ros.reasoning.observation import heard
@@ -220,9 +220,10 @@ class Timeline:
         )
         if parting and has_fallen:
             self._note(Break.LOST, step, parting.time, (Fact(load, HELD),))
-        if (step.subgoal.error or step.subgoal.error_code) and not record.worked:
+        code = step.subgoal.error_code
+        if (step.subgoal.error or code) and code != NO_SIGHT and not record.worked:
             record.worked = False
-            if step.subgoal.error_code in STOPS:
+            if code in STOPS:
                 self._note(Break.STOPPED, step, step.subgoal.end, step.effects)
         if record.worked is False:
             self._note(Break.FAILED, step, step.subgoal.end, step.effects)

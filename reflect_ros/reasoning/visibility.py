@@ -1,13 +1,13 @@
 """What the senses had in view, and when. A live graph also lists what it only remembers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from math import inf
 
 from reflect_ros.model.robot import GRIPPER_EVENTS
 from reflect_ros.model.robot import RobotEventKind as Event
-from reflect_ros.model.scene import CAPTION_FRAME, Relation, SceneGraph
+from reflect_ros.model.scene import CAPTION_FRAME, Predicate, Relation, SceneGraph
 from reflect_ros.model.sense_fault import Sense
 from reflect_ros.model.summary import Keyframe, Subgoal, Summary
 from reflect_ros.reasoning.names import plain
@@ -22,9 +22,12 @@ def is_blind_handling(frame: Keyframe) -> bool:
     return is_blind(frame.scene) and not {*GRIPPER_EVENTS, Event.CONTACT}.isdisjoint(frame.events)
 
 
-def without_guesses(summary: Summary) -> Summary:
-    """Keeps, of what is hidden, only what was seen to be so and has not been handled since."""
-    memory = _Memory()
+def without_guesses(summary: Summary, drawers: Collection[str]) -> Summary:
+    """Keeps, of what is hidden, only what was seen to be so and has not been handled since.
+
+    A load that was let go between the walls of a taught drawer is inside it, seen or not.
+    """
+    memory = _Memory(drawers)
     keyframes, subgoals = list(summary.keyframes), list(summary.subgoals)
     for _, is_subgoal, index in sorted(_moments(summary)):
         if is_subgoal:
@@ -47,16 +50,19 @@ def _moments(summary: Summary) -> Iterator[tuple[float, bool, int]]:
 class _Memory:
     """What the last scene said. A held object has no place, so to be picked up erases it."""
 
-    def __init__(self) -> None:
+    def __init__(self, drawers: Collection[str]) -> None:
+        self._drawers = drawers
+        self._load = ""
         self._known: set[object] | None = None
 
     def forget(self) -> None:
-        self._known = set()
+        self._known, self._load = set(), ""
 
     def recall(self, scene: SceneGraph | None) -> SceneGraph | None:
         if scene is None or scene.frame == CAPTION_FRAME:
             return scene
         if (known := self._known) is not None:  # The first scene remembers earlier tasks.
+            known |= {(self._load, Predicate.INSIDE, drawer) for drawer in self._drawers}
             visible = {thing.name for thing in scene.objects if thing.seen}
             objects = tuple(
                 thing
@@ -71,6 +77,7 @@ class _Memory:
             )
             if (objects, relations) != (scene.objects, scene.relations):
                 scene = replace(scene, objects=objects, relations=relations)
+        self._load = scene.held or self._load
         self._known = {*map(_claim, scene.relations), *((o.name, o.states) for o in scene.objects)}
         return scene
 

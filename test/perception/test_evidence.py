@@ -14,22 +14,22 @@ AT_CUBE, OVER_BASE = (-0.2, 0, 0.03), (0.1, 0, 0.07)
 SCREEN = block("", YELLOW, (0.06, -0.3, 0), (0.3, 0.02, 0.55))
 
 
-def released_behind_a_screen():
-    base = block("base", BLUE, (0.1, 0, 0), (0.12, 0.12, 0.04))
-    stage = Stage(cube=block("cube", RED, (-0.2, 0, 0)), base=base)
+def released_behind_a_screen(at, settings=None, **props):
+    stage = Stage(settings, cube=block("cube", RED, (-0.2, 0, 0)), **props)
     for grip in (Grip.EMPTY, Grip.HOLDING):
         stage.hand(AT_CUBE, grip)
         stage.run(0.4)
-    stage.carry(AT_CUBE, OVER_BASE, "cube")
+    stage.carry(AT_CUBE, at, "cube")
     stage.props["screen"] = block("", YELLOW, (0.3, -0.3, 0), (0.8, 0.02, 0.55))
     stage.run(0.2)
-    stage.hand(OVER_BASE, Grip.EMPTY)
+    stage.hand(at, Grip.EMPTY)
     stage.run(1.5)
     return stage
 
 
 def test_a_load_that_lands_out_of_sight_has_no_place_until_it_is_seen():
-    stage = released_behind_a_screen()
+    base = block("base", BLUE, (0.1, 0, 0), (0.12, 0.12, 0.04))
+    stage = released_behind_a_screen(OVER_BASE, base=base)
     graph = stage.perceiver.inspect()
     assert not [relation for relation in said(graph) if "cube" in relation]
     assert graph.find("cube").center == pytest.approx(OVER_BASE, abs=0.02)
@@ -38,6 +38,14 @@ def test_a_load_that_lands_out_of_sight_has_no_place_until_it_is_seen():
     del stage.props["screen"]
     assert "cube is on top of base" in said(stage.run())
     assert stage.perceiver.inspect().limits == ()
+
+
+@pytest.mark.parametrize(("height", "is_known"), [(0.05, True), (0.2, False)])
+def test_a_load_let_go_between_a_drawers_walls_is_no_guess(height, is_known):
+    handle = {"closed": (0.1, 0.11, 0.05, 0, 0, 0, 1), "open": (0.1, 0.3, 0.05, 0, 0, 0, 1)}
+    drawer = {"center": (0.1, 0, 0.05), "size": (0.2, 0.2, 0.1), "handle": handle, "hollow": True}
+    stage = released_behind_a_screen((0.1, 0, height), Settings(cell={"fixtures": {"d": drawer}}))
+    assert ("cube is inside d" in said(stage.perceiver.inspect())) == is_known
 
 
 def test_a_fixture_behind_a_screen_is_not_seen():

@@ -8,6 +8,7 @@ from reasoning.toy_cell import ToyCell
 from reflect_ros.model.diagnosis import Verdict
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.robot import RobotEventKind as Event
+from reflect_ros.model.scene import Predicate, Relation
 from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import DISPLACED, Keyframe
@@ -15,7 +16,7 @@ from reflect_ros.model.task import Task
 from reflect_ros.reasoning.analysis import assess
 from reflect_ros.reasoning.doubts import Doubt, Undecided
 from reflect_ros.reasoning.episode import ground
-from reflect_ros.reasoning.error_codes import REFUSALS, STOPS
+from reflect_ros.reasoning.error_codes import REFUSALS, STOPS, WITHHELD
 from reflect_ros.reasoning.facts import Fact
 from reflect_ros.reasoning.library import load_library
 from reflect_ros.reasoning.llm.local import LocalModel
@@ -149,6 +150,13 @@ def test_a_guess_at_where_a_load_landed_is_neither_success_nor_blame(form, misha
     assert "hidden or out of view from 00:15 on; give the camera a clear view" in unknown(summary)
 
 
+def test_what_hides_the_place_is_named():
+    summary = edited(run(), hiding("apple", "bowl"), since=15)
+    cover = Relation("pear", Predicate.OCCLUDING, "bowl")
+    summary = edited(summary, lambda seen: replace(seen, relations=(*seen.relations, cover)), 15)
+    assert "and the pear was occluding the bowl; give" in unknown(summary)
+
+
 @both_ways
 @pytest.mark.parametrize(("mishap", "verdict"), [("", "success"), ("miss", "failure")])
 def test_what_was_seen_to_land_is_remembered(form, mishap, verdict):
@@ -162,6 +170,16 @@ def test_what_was_seen_in_a_drawer_is_there_once_it_is_shut(form):
     grasp = replace(summary.keyframes[-1], events=(Event.GRASP,))
     summary = replace(summary, keyframes=(*summary.keyframes[:-1], grasp))
     assert REASONER.diagnose(form(summary)).verdict is Verdict.SUCCESS
+
+
+@both_ways
+def test_a_load_let_go_in_a_taught_drawer_need_not_be_seen_there(form):
+    summary = form(edited(run(STORE), hiding("apple"), since=25))
+    handle = {"closed": (0, -0.1, 0, 0, 0, 0, 1), "open": (0, -0.3, 0, 0, 0, 0, 1)}
+    drawer = {"center": (0, 0, 0), "size": (0.2, 0.2, 0.1), "handle": handle, "hollow": True}
+    taught = Reasoner(Settings(llm={"enabled": False}, cell={"fixtures": {"drawer": drawer}}))
+    assert taught.diagnose(summary).verdict is Verdict.SUCCESS
+    unknown(summary)
 
 
 @both_ways
@@ -269,6 +287,7 @@ def test_an_unknown_cannot_be_built_without_a_remedy():
         ("No way.", Fault.PATH_BLOCKED, "blocked"),
         ("", "blocked", "blocked"),
         ("It is full.", Fault.NO_ROOM, "occupied"),
+        ("The approval has ended.", Fault.CANCELLED, "other"),
         ("A collision would follow.", Fault.OUT_OF_REACH, "no_effect"),
     ],
 )
@@ -282,8 +301,17 @@ def test_a_cause_comes_from_the_code_and_never_from_the_prose(error, code, expec
     assert aborted == ("safety_stop" if expected == "safety_stop" else "other")
 
 
+def test_a_step_that_was_refused_for_want_of_sight_is_no_failure():
+    summary = at_fault(run(replace(SERVE, plan=SERVE.plan[:1]), {1: "fumble"}), Sense.CAMERA, 1)
+    refusal = {"error": "The scene is old.", "error_code": Fault.STALE_SCENE}
+    step = replace(summary.subgoals[0], **refusal)
+    assert "restart the driver" in unknown(
+        replace(summary, task=SERVE, subgoals=(step,), **refusal)
+    )
+
+
 def test_the_codes_are_the_skill_servers():
-    assert {*STOPS, *(codes[0] for codes in REFUSALS.values())} <= {*Fault}
+    assert {*STOPS, *WITHHELD, *(codes[0] for codes in REFUSALS.values())} <= {*Fault}
 
 
 @pytest.mark.parametrize(
