@@ -95,7 +95,7 @@ def _payload(pages: mmap.mmap, cell: int, page_size: int) -> bytes:
 def _message_row(payload: bytes) -> tuple[int, int, bytes]:
     """Topic id, time and data, from a row of the columns id, topic_id, timestamp and data."""
     body, at = _varint(payload, 0)
-    types = []
+    types: list[int] = []
     while at < body and len(types) <= MESSAGE_COLUMNS:
         serial_type, at = _varint(payload, at)
         types.append(serial_type)

@@ -4,7 +4,9 @@ import errno
 import json
 import os
 import shutil
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from bags import START, Form, toy_readings, write_bag
@@ -17,6 +19,7 @@ from reflect_ros.model import weights
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import SafetySample
 from reflect_ros.model.settings import Settings
+from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.recording.offline import OfflineRun
 
 EPISODE = Path(__file__).parents[1] / "recording" / "format_1"
@@ -26,6 +29,14 @@ def record(bag, mode=3):
     write_bag(bag, [*toy_readings(2), SafetySample(START + 1, mode)], Form("db3"))
     (bag / "task.yaml").write_text("{success: mug is inside sink, plan: [pick up mug]}")
     return bag
+
+
+class Answering(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(self.server.status)
+        self.end_headers()
+        self.wfile.write(b'{"choices": [{"message": {"content": "Yes."}}]}')
 
 
 class Batch:
@@ -152,6 +163,19 @@ def test_a_worker_that_outlives_a_batch_reads_an_edited_library(batch):
     (batch.folder / "library.yaml").write_text("skills: [")
     assert batch.resume(judge=True) == ["run"]
     assert "library.yaml" in batch.rows()[0]["error"]
+
+
+def test_a_row_made_while_the_llm_server_was_down_is_redone_once_it_answers(batch, monkeypatch):
+    shutil.rmtree(batch.out)
+    with HTTPServer(("127.0.0.1", 0), Answering) as server:
+        server.status = 503
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        llm = LlmSettings(base_url=f"http://127.0.0.1:{server.server_port}", retries=0)
+        monkeypatch.setattr(batch, "settings", batch.settings.model_copy(update={"llm": llm}))
+        assert (batch.resume(judge=True), batch.resume()) == (["run"], [])
+        server.status = 200
+        assert batch.resume() == ["run"]
+        server.shutdown()
 
 
 def test_a_second_batch_is_refused_while_one_runs(batch):
