@@ -132,7 +132,8 @@ class _FaultAnalysis:
         return finding(Cause.SAFETY_STOP, self.step, text, culprits, (), (stop,), self.fault.time)
 
     def _dropped(self, load: str, time: float) -> Finding:
-        text = f"the robot dropped {the(load)} at {clock(time)}, {self.during}"
+        what = the(load) if load in self.names.seen else f"what it took for {the(load)}"
+        text = f"the robot dropped {what} at {clock(time)}, {self.during}"
         for world in (self.world, self.record.after):
             if places := [fact for fact in world.at((load, PLACE)) if fact.predicate != HELD]:
                 text += f", and it ended up {places[0].predicate} {the(places[0].object)}"

@@ -132,7 +132,7 @@ def test_fingers_that_hold_something_do_not_show_an_object_that_was_never_seen()
 
 def test_a_slip_is_felt_whether_or_not_the_load_was_seen():
     diagnosis = REASONER.diagnose(edited(run(mishaps={2: "drop"}), without("apple")))
-    assert diagnosis.failure.cause == "dropped"
+    assert diagnosis.explanation.startswith("The robot dropped what it took for the apple")
     assert "The apple was never detected" in diagnosis.limits[0]
 
 
