@@ -39,7 +39,7 @@ except ImportError:
 
     def image_to_array(message: Any, encoding: str | None = None) -> NDArray[Any]:
         # rosbags-image's own reader ignores `step`, and so shears images with padded rows.
-        with decoding("the image's encoding", "rosbags"):
+        with decoding(f"an image in {message.encoding}", "rosbags"):
             *_, element, channels = to_cvtype(message.encoding)
         dtype = np.dtype(element).newbyteorder(">" if message.is_bigendian else "<")
         row, spare = divmod(len(message.data), message.height * dtype.itemsize)
@@ -48,7 +48,7 @@ except ImportError:
         rows = np.frombuffer(message.data, dtype).reshape(message.height, -1)
         pixels = rows[:, : message.width * channels].reshape(len(rows), message.width, channels)
         image = (pixels[..., 0] if channels == 1 else pixels).astype(element, copy=False)
-        with decoding("the image's encoding", "rosbags"):
+        with decoding(f"an image in {message.encoding}", "rosbags"):
             return convert_color(image, message.encoding, encoding or message.encoding)
 
     def rgb_to_image(rgb: NDArray[np.uint8], header: Any) -> Any:

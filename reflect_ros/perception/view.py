@@ -86,6 +86,19 @@ class View:
             hits=self.eye + (points - self.eye) * (depth / expected.clip(NEAREST_DEPTH))[:, None],
         )
 
+    def surface_around(self, center: Array, radius: float) -> tuple[Array, Colors]:
+        """Some 200 of the points within a sphere, and their colours."""
+        (pixel,), (depth,) = self.project(center[None])
+        reach = self.focal * radius / max(depth, NEAREST_DEPTH)
+        low, high = (
+            np.rint(pixel + side * reach).clip(0, self.size).astype(int) for side in (-1, 1)
+        )
+        step = max(1, int(reach[0]) // 8)
+        rows, columns = np.mgrid[low[1] : high[1] : step, low[0] : high[0] : step].reshape(2, -1)
+        points = self.lift(np.c_[columns, rows], self.frame.depth[rows, columns])
+        near = np.linalg.norm(points - center, axis=1) < radius
+        return points[near], self.frame.color[rows, columns][near]
+
     @cached_property
     def noise(self) -> float:
         """The spread of depth readings, from how far they lie off the line of their neighbours."""

@@ -3,33 +3,28 @@
 from collections import deque
 from collections.abc import Iterator
 
-import numpy as np
-
-from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.sense_fault import Sense, SenseFault
-from reflect_ros.perception.crosscheck.arm_fit import ArmFit, color_follows, fit_arm
+from reflect_ros.perception.crosscheck.arm_fit import ArmFit, fit_arm
+from reflect_ros.perception.crosscheck.clock_offset import TELLING_TRAVEL, ClockCheck
 from reflect_ros.perception.crosscheck.doubt import Agreement, Doubt
 from reflect_ros.perception.crosscheck.fixed_world import FEWEST_MATCHES, Landmarks, Matches
+from reflect_ros.perception.crosscheck.registration import Registration
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
 from reflect_ros.perception.crosscheck.stray_motion import StrayMotion
-from reflect_ros.perception.view import Array
 
 HISTORY_PERIOD, HISTORY = 0.5, 40
 LATENCY = 0.2
 """Seconds by which the stamps of a sound cell's camera and joints may be out of step."""
-LAGS, LAGS_PERIOD = np.geomspace(0.3, 10, 24), 2.0
-TELLING_TRAVEL = 0.1
-"""Metres. An arm that has moved less looks the same now as it did."""
 
 NEVER_SEEN = (
     "The picture does not show the arm where its joints put it. The likely cause is the camera's "
-    "pose (calibration or frame); else its camera info or depth, another arm model than a UR5e, "
-    "or another arm's joints.",
+    "pose (calibration or frame); else its camera info, depth or clock, another arm model than a "
+    "UR5e, or another arm's joints.",
     "Calibrate the camera, and check camera.pose, topics.joints and the arm's model.",
 )
 NO_LONGER_SEEN = (
     "The picture no longer shows the arm where its joints put it: the camera's pose has changed, "
-    "its calibration is poor, or its depth or the joints are stuck.",
+    "its calibration is poor, its clock is off, or its depth or the joints are stuck.",
     "Check the camera's mount and both drivers, and calibrate the camera again.",
 )
 WORLD_MOVED = (
@@ -38,8 +33,8 @@ WORLD_MOVED = (
 )
 COLOR_APART = (
     "The camera's colour does not show the arm where its depth does: the colour is frozen, late, "
-    "not aligned or from another camera.",
-    "Check topics.color and topics.depth, and restart the camera's driver.",
+    "washed out by light, not aligned, or from another camera.",
+    "Check topics.color and topics.depth, and have the driver align the depth.",
 )
 JOINTS_FROZEN = (
     "The joint states do not change at all while something as large as the arm moves: "
@@ -58,12 +53,8 @@ class Alignment:
         self._stray = StrayMotion(start)
         self._reference = Landmarks(first, calibration_error)
         self.history: deque[Snapshot] = deque([first], maxlen=HISTORY)
-        self._agreed: deque[Snapshot] = deque(maxlen=HISTORY)
-        """Those of the history in which the arm was seen."""
-        self._disagreed: deque[float] = deque(maxlen=HISTORY)
-        self._lag: float | None = None
-        """By how much the picture was found to trail the joints."""
-        self._lagging_since = self._lags_tried = start
+        self._clocks = ClockCheck(start, calibration_error)
+        self._registration = Registration(calibration_error)
         self.is_confirmed = False
         self._was_plain = False
 
@@ -87,32 +78,33 @@ class Alignment:
     def add(self, now: Snapshot, before: Snapshot) -> None:
         is_due = now.stamp - self.history[-1].stamp >= HISTORY_PERIOD
         fit = self._fit(now, before) if now.has_arm else ArmFit(Agreement.UNCLEAR)
-        agrees = fit.agreement is Agreement.AGREES
         self._arm.add(now.stamp, fit.agreement)
         if now.has_arm and before.has_arm:
             self._stray.add(now, before, fit.is_plain)
         is_undoubted = self._arm.since == now.stamp
         self.is_confirmed |= is_undoubted
         self._was_plain |= is_undoubted and fit.is_plain
+        self._clocks.note(now, fit.agreement)
         if is_due:
-            earlier = self.history[max(len(self.history) - 3, 0)]
-            self._color.add(now.stamp, color_follows(fit, now.view, earlier.view))
-            self._check_world(now, agrees)
+            self._color.add(now.stamp, self._color_agreement(now, fit))
+            self._check_world(now, fit.agreement is Agreement.AGREES)
             self.history.append(now)
-            self._agreed.extend([now] * agrees)
-            self._disagreed.extend([now.stamp] * self._arm.is_suspect)
-            self._check_clocks(now, agrees)
+            self._clocks.add(self.history, self._arm.is_fault and self._arm.is_suspect)
+
+    def _color_agreement(self, now: Snapshot, fit: ArmFit) -> Agreement:
+        if not fit.is_plain:
+            return Agreement.UNCLEAR
+        # Depth is least exact at edges, and a short move shows nothing but edges.
+        earlier = (each for each in reversed(self.history) if each.has_arm)
+        apart = (each for each in earlier if now.tool_distance(each) > TELLING_TRAVEL)
+        before = next(apart, None)
+        return self._registration.add(now, before, fit.depth) if before else Agreement.UNCLEAR
 
     def _faults(self) -> Iterator[tuple[float, Sense, tuple[str, str]]]:
         if self._stray.joints_are_frozen:
             yield self._stray.joints_changed, Sense.ARM, JOINTS_FROZEN
-        if self._lag is not None:
-            cause = (
-                f"The picture shows the arm where its joints put it {abs(self._lag):.1f} s "
-                f"{'earlier' if self._lag > 0 else 'later'}: the camera's and the arm's clocks "
-                "differ, or a stream is delayed or stuck."
-            )
-            yield self._lagging_since, Sense.CAMERA, (cause, CLOCKS_FIX)
+        if self._clocks.lag:
+            yield self._clocks.since, Sense.CAMERA, (self._clocks.cause, CLOCKS_FIX)
         if self._world.is_fault:
             yield self._world.since, Sense.CAMERA, WORLD_MOVED
         if self._arm.is_fault or (self._stray.follows_joints and not self.is_confirmed):
@@ -142,58 +134,10 @@ class Alignment:
         agreement = matches.agreement(before, now, self._error)
         self._world.add(now.stamp, agreement)
         self.is_confirmed |= now.frame.on_wrist and agreement is Agreement.AGREES
-        has_moved_on = not np.allclose(before.view.pose, now.view.pose)
+        has_moved_on = not now.has_view_of(before)
         is_outdated = len(matches.now) < 2 * FEWEST_MATCHES and (
             has_moved_on or agreement is Agreement.AGREES
         )
         # A camera with no pose has none to lose: it is as good in its new place.
         if is_outdated or (now.pose is None and self._world.is_fault):
             self._reference = landmarks
-
-    def _check_clocks(self, now: Snapshot, shows_arm: bool) -> None:
-        """Out of step, the two still agree whenever the arm rests, and that proves nothing."""
-        is_due = now.stamp - self._lags_tried >= LAGS_PERIOD
-        if self._lag is None and self._arm.is_fault and self._arm.is_suspect and is_due:
-            self._lag, self._lags_tried = self._fitting_lag(), now.stamp
-            if lag := self._lag:
-                in_step = (each.stamp for each in self._agreed if self._is_in_step(each, lag))
-                self._lagging_since = max(in_step, default=self._start)
-        elif self._lag and shows_arm and self._is_in_step(now, self._lag):
-            self._lag = None
-
-    def _is_in_step(self, agreed: Snapshot, lag: float) -> bool:
-        """Whether the arm had just moved, for longer than the lag, with no disagreement."""
-        since = agreed.stamp - 2 * abs(lag)
-        is_clean = not any(since <= stamp <= agreed.stamp for stamp in self._disagreed)
-        return is_clean and since > self._start and self._tells_apart(agreed, lag)
-
-    def _fitting_lag(self) -> float | None:
-        """The middle one of the lags under which a moving arm is plainly where it should be."""
-        history = [each for each in self.history if each.has_arm]
-
-        def fits(lag: float) -> bool:
-            latest = [each for each in history if each.stamp <= history[-1].stamp + min(lag, 0)][
-                -5:
-            ]
-            telling = [each for each in latest if each not in self._agreed]
-            return (
-                len(telling) >= 3
-                and all(
-                    fit_arm(each.view, self._joints_at(each.stamp - lag), self._error).is_plain
-                    for each in latest
-                )
-                and self._tells_apart(latest[-1], latest[-1].stamp - latest[0].stamp)
-            )
-
-        fitting = [lag for lag in (*-LAGS[::-1], *LAGS) if fits(lag)]
-        return float(fitting[len(fitting) // 2]) if fitting else None
-
-    def _joints_at(self, stamp: float) -> Array:
-        history = [each for each in self.history if each.has_arm]
-        stamps, angles = [each.stamp for each in history], [each.joints for each in history]
-        return np.array([np.interp(stamp, stamps, joint) for joint in np.transpose(angles)])
-
-    def _tells_apart(self, snapshot: Snapshot, lag: float) -> bool:
-        earlier = self._joints_at(snapshot.stamp - abs(lag))
-        wrist, was = (link_frames(each.tolist())[4, :3, 3] for each in (snapshot.joints, earlier))
-        return bool(np.linalg.norm(wrist - was) > TELLING_TRAVEL)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reflect_ros.model.kinematics import link_frames
 from reflect_ros.perception.arm import UPPER_ARM_OFFSET
@@ -29,8 +28,6 @@ _LATTICE = np.array([step for step in product((0, -1, 1), repeat=3) if any(step)
 _DIRECTIONS = _LATTICE / np.linalg.norm(_LATTICE, axis=1, keepdims=True)
 SHIFTS = np.vstack([np.zeros(3), _DIRECTIONS / 2, _DIRECTIONS])
 """Errors of calibration that are tried, in units of the greatest that is allowed."""
-VISIBLE_STEP = 10
-"""Of 255, in any channel."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +35,8 @@ class ArmFit:
     agreement: Agreement
     is_plain: bool = False
     """So much of it stands out from the background that the agreement cannot be chance."""
-    pixels: NDArray[np.intp] | None = None
-    """Columns and rows at which the arm is seen, if it agrees."""
+    depth: float = 0.0
+    """At which the arm is seen, if it agrees."""
 
 
 def fit_arm(view: View, joints: Array, calibration_error: float) -> ArmFit:
@@ -52,19 +49,6 @@ def fit_arm(view: View, joints: Array, calibration_error: float) -> ArmFit:
     if (exact := _fit(view, probes, np.zeros((1, 3)))).is_plain:
         return exact
     return _fit(view, probes, SHIFTS * calibration_error)
-
-
-def color_follows(fit: ArmFit, view: View, before: View) -> Agreement:
-    """Where depth shows that the arm has arrived, the colour must have changed too."""
-    if fit.pixels is None or not np.allclose(view.pose, before.pose):
-        return Agreement.UNCLEAR
-    columns, rows = fit.pixels.T
-    arrived = before.frame.depth[rows, columns] - view.frame.depth[rows, columns] > 2 * RADIUS
-    if arrived.sum() < 3 * FEWEST_SECTIONS:
-        return Agreement.UNCLEAR
-    now, then = (each.frame.color[rows, columns].astype(int) for each in (view, before))
-    changed = np.abs(now - then).max(axis=1)[arrived] > VISIBLE_STEP
-    return Agreement.AGREES if changed.mean() > 0.5 else Agreement.DISAGREES
 
 
 def _probes(view: View, joints: Array) -> Array:
@@ -118,7 +102,7 @@ def _fit(view: View, probes: Array, shifts: Array) -> ArmFit:
     )
     if agrees.any():
         best = int(np.argmax(agrees * found))
-        seen = cells[best, :, :3][touched[best]]
+        seen = float(np.median(depth[best, :, :3][touched[best]]))
         is_plain = bool((present & outlined)[best].sum() >= PLAIN_SECTIONS)
         return ArmFit(Agreement.AGREES, is_plain, seen)
     # An error that would take the arm out of the picture, or behind something, explains nothing.

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect_ros.perception.arm import ArmBody
 from reflect_ros.perception.crosscheck.doubt import Agreement
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
 from reflect_ros.perception.view import WORKING_RANGE, Array
@@ -18,6 +17,7 @@ BASELINE = 0.1
 LEAST_SPREAD = 0.3
 """Of the area that has corners. What moves in less of it is an object, and not the world."""
 LOAD_RADIUS = 0.1
+PATCH = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +30,14 @@ class Landmarks:
     @cached_property
     def corners(self) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
         """Pixels and ORB descriptors."""
-        view, robot = self.snapshot.view, self.snapshot.robot
+        snapshot, view = self.snapshot, self.snapshot.view
         usable = view.frame.depth > 0
-        if robot and self.snapshot.has_arm and not view.frame.on_wrist:
-            usable &= ~ArmBody.of(robot, self.calibration_error).silhouette(view, 1, LOAD_RADIUS)
-        orb = cv2.ORB.create(300, nlevels=3, edgeThreshold=15, patchSize=15, fastThreshold=10)
+        if snapshot.has_arm and view.frame.on_wrist:  # Its gripper stands still in its picture.
+            gripper = usable & (view.frame.depth < np.linalg.norm(snapshot.tool[:3, 3] - view.eye))
+            usable &= cv2.dilate(gripper.view(np.uint8), np.ones((PATCH, PATCH), np.uint8)) == 0
+        elif snapshot.has_arm:
+            usable &= ~snapshot.arm(self.calibration_error).silhouette(view, 1, LOAD_RADIUS)
+        orb = cv2.ORB.create(300, nlevels=3, edgeThreshold=PATCH, patchSize=PATCH, fastThreshold=10)
         grey = cv2.cvtColor(view.frame.color, cv2.COLOR_RGB2GRAY)
         found, descriptors = orb.detectAndCompute(grey, usable.view(np.uint8))
         if not found:
@@ -72,12 +75,10 @@ class Matches:
         if not len(self.now):
             return Agreement.DISAGREES if _is_elsewhere(before, now) else Agreement.UNCLEAR
         points = _points(now, self.now)
-        free = np.linalg.norm(points - now.view.eye, axis=1) < WORKING_RANGE
-        if now.frame.on_wrist:  # What the gripper carries stands still in its picture.
-            free &= np.linalg.norm(points - now.tool[:3, 3], axis=1) > LOAD_RADIUS
-        if free.sum() < FEWEST_MATCHES:
+        near = np.linalg.norm(points - now.view.eye, axis=1) < WORKING_RANGE
+        if near.sum() < FEWEST_MATCHES:
             return Agreement.UNCLEAR
-        shift = np.median(np.linalg.norm(points - _points(before, self.before), axis=1)[free])
+        shift = np.median(np.linalg.norm(points - _points(before, self.before), axis=1)[near])
         if shift > calibration_error + now.view.tolerance:
             return Agreement.DISAGREES if self.spread > LEAST_SPREAD else Agreement.UNCLEAR
         is_trivial = (
@@ -96,7 +97,7 @@ def _area(pixels: NDArray[np.intp]) -> float:
 
 def _is_elsewhere(before: Snapshot, now: Snapshot) -> bool:
     """With no corner in common: whether a fixed camera sees through much of what it saw."""
-    if not np.allclose(before.view.pose, now.view.pose):
+    if not now.has_view_of(before):
         return False
     then, depth = before.frame.depth[::4, ::4], now.frame.depth[::4, ::4]
     beyond = (depth - then)[(then > 0) & (depth > 0) & (then < WORKING_RANGE)]

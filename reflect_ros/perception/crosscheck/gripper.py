@@ -9,10 +9,9 @@ import numpy as np
 from reflect_ros.model.geometry import Transform, apply
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.sense_fault import Sense, SenseFault
-from reflect_ros.perception.arm import ArmBody
 from reflect_ros.perception.color import Colors, same_color
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
-from reflect_ros.perception.view import NEAREST_DEPTH, Array, View
+from reflect_ros.perception.view import Array, View
 
 RESTING_SPEED = 0.02
 SAME_PLACE = 0.015
@@ -52,13 +51,15 @@ class _Pause:
         seen = view.compare(points)
         shown = seen.touched & same_color(seen.colors, colors)
         # It may now turn another side to the camera. Only a colour that no gripper has shows that.
-        around, its_colors = _surface(view, points.mean(axis=0))
+        around, its_colors = view.surface_around(points.mean(axis=0), GRASP_RADIUS)
         vivid = ~same_color(colors, colors[:, [1, 1, 1]])
         alike = same_color(colors[vivid, None], its_colors[None]) & (
             np.linalg.norm(points[vivid, None] - around[None], axis=2) < OTHER_SIDE
         )
         shown[vivid] |= alike.sum(axis=1) >= FEWEST_POINTS / 2
-        return bool(shown.mean() > max(least_share, (seen.passed & ~shown).mean()))
+        telling = vivid if vivid.mean() > GLIMPSED else np.ones_like(vivid)
+        missing = seen.passed & ~shown
+        return bool(shown[telling].mean() > max(least_share, missing[telling].mean()))
 
     def is_gone_from(self, view: View, tool: Transform) -> bool:
         return view.compare(self._held_by(tool)).passed.mean() > 0.5 and not self.is_at(view, tool)
@@ -84,7 +85,7 @@ class GripperCheck:
                 pause.followed_from = None
         if self._grip is Grip.UNKNOWN:
             return
-        if _distance(now.tool, before.tool) < RESTING_SPEED * (now.stamp - before.stamp):
+        if now.tool_distance(before) < RESTING_SPEED * (now.stamp - before.stamp):
             self._note_pause(now, history)
         carried = [pause for pause in self._pauses if self._follows_tool(pause, now)]
         if carried and self._grip is Grip.HOLDING:
@@ -105,7 +106,7 @@ class GripperCheck:
         clear = (
             each
             for each in list(history)[::-2]
-            if each.has_arm and _distance(each.tool, now.tool) > CLEAR_OF_TOOL
+            if each.has_arm and now.tool_distance(each) > CLEAR_OF_TOOL
         )
         surfaces = [_surface_off_arm(each, now.tool[:3, 3]) for each in clear]
         nothing = np.zeros((0, 3)), np.zeros((0, 3), np.uint8)
@@ -128,7 +129,7 @@ class GripperCheck:
         if pause.followed_from is None:
             pause.followed_from = now.tool
         is_far = _distance(pause.followed_from, now.tool) > CARRIED
-        return is_far and not pause.is_at(now.view, pause.followed_from)
+        return is_far and pause.is_gone_from(now.view, pause.followed_from)
 
     def _left_behind(self, now: Snapshot) -> _Pause | None:
         """A load that had slipped would have fallen, and not stayed where the tool rested."""
@@ -145,20 +146,7 @@ def _distance(one: Transform, other: Transform) -> float:
     return float(np.linalg.norm(one[:3, 3] - other[:3, 3]))
 
 
-def _surface(view: View, center: Array) -> tuple[Array, Colors]:
-    """The points that a view shows within reach of fingers at `center`, and their colours."""
-    (pixel,), (depth,) = view.project(center[None])
-    reach = view.focal * GRASP_RADIUS / max(depth, NEAREST_DEPTH)
-    low, high = (np.rint(pixel + side * reach).clip(0, view.size).astype(int) for side in (-1, 1))
-    step = max(1, int(reach[0]) // 8)
-    rows, columns = np.mgrid[low[1] : high[1] : step, low[0] : high[0] : step].reshape(2, -1)
-    points = view.lift(np.c_[columns, rows], view.frame.depth[rows, columns])
-    near = np.linalg.norm(points - center, axis=1) < GRASP_RADIUS
-    return points[near], view.frame.color[rows, columns][near]
-
-
 def _surface_off_arm(snapshot: Snapshot, center: Array) -> tuple[Array, Colors]:
-    assert snapshot.robot is not None
-    points, colors = _surface(snapshot.view, center)
-    off_arm = ~ArmBody.of(snapshot.robot, GRASP_RADIUS / 2).covers(points)
+    points, colors = snapshot.view.surface_around(center, GRASP_RADIUS)
+    off_arm = ~snapshot.arm(GRASP_RADIUS / 2).covers(points)
     return points[off_arm], colors[off_arm]

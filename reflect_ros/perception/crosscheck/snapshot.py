@@ -3,17 +3,22 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from reflect_ros.model.geometry import Transform, to_transform
 from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.perception.view import Array, View
+from reflect_ros.perception.arm import ArmBody
+from reflect_ros.perception.change import CAMERA_AT_REST
+from reflect_ros.perception.view import Array, Mask, View
 
 LONGEST_SIDE = 320
 JOINT_NOISE = 0.004
 """Radians between two snapshots of an arm at rest."""
+MOVED, VISIBLE_STEP = 0.05, 20
+"""A change in depth, in metres, and one in any channel, of 255."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +69,32 @@ class Snapshot:
         """In `base`, or else in the camera's own frame."""
         return View(self.frame, np.eye(4) if self.pose is None else self.pose)
 
+    def arm(self, margin: float) -> ArmBody:
+        assert self.robot is not None
+        return ArmBody.of(self.robot, margin)
+
+    def tool_distance(self, other: "Snapshot") -> float:
+        return float(np.linalg.norm(self.tool[:3, 3] - other.tool[:3, 3]))
+
+    def has_view_of(self, other: "Snapshot") -> bool:
+        """Whether a pixel looks the same way in both."""
+        return bool(np.abs(self.view.pose - other.view.pose).max() < CAMERA_AT_REST)
+
     def arm_moved_since(self, other: "Snapshot") -> bool:
         if not (self.joints.size and other.joints.size):
             return False
         return bool(np.abs(self.joints - other.joints).max() > JOINT_NOISE)
+
+
+def changes(now: Snapshot, before: Snapshot, step: int) -> tuple[Mask, Mask]:
+    """At every `step`th pixel: whether the depth has changed, and whether the colour has."""
+    depth, earlier = (each.frame.depth[::step, ::step] for each in (now, before))
+    red, green, blue = cv2.split(cv2.absdiff(now.frame.color, before.frame.color)[::step, ::step])
+    recolored = np.maximum(np.maximum(red, green), blue) > VISIBLE_STEP
+    return (np.abs(depth - earlier) > MOVED) & (depth * earlier > 0), recolored
+
+
+def nearer_points(now: Snapshot, before: Snapshot, changed: Mask, step: int) -> Array:
+    """What came or went at some of those pixels."""
+    depth, earlier = (each.frame.depth[::step, ::step][changed] for each in (now, before))
+    return now.view.lift(np.argwhere(changed)[:, ::-1] * step, np.minimum(depth, earlier))

@@ -1,17 +1,12 @@
 """Whether something large that moves in the picture is the arm, away from where it should be."""
 
-import cv2
 import numpy as np
 
-from reflect_ros.perception.arm import ArmBody
 from reflect_ros.perception.crosscheck.doubt import LONGEST_FINDING
-from reflect_ros.perception.crosscheck.snapshot import Snapshot
+from reflect_ros.perception.crosscheck.snapshot import Snapshot, changes, nearer_points
 from reflect_ros.perception.view import Array, Mask
 
 STEP = 4
-MOVED = 0.05
-"""Metres of depth."""
-VISIBLE_STEP = 20
 LARGE = 0.004
 """The share of the picture that changes between two snapshots."""
 CLEARANCE, LARGEST_LOAD = 0.08, 0.35
@@ -41,9 +36,10 @@ class StrayMotion:
         is_same = np.array_equal(now.joints, before.joints)
         if not is_same:
             self.joints_changed, self._while_joints_froze = now.stamp, 0.0
-        if is_arm_plain or not np.allclose(now.view.pose, before.view.pose):
+        if is_arm_plain or not now.has_view_of(before):
             return
-        moved, pixels = _moved_points(now, before)
+        changed = np.logical_and(*changes(now, before, STEP))
+        moved, pixels = nearer_points(now, before, changed, STEP), changed.size
         elapsed = min(now.stamp - before.stamp, LONGEST_FINDING)
         self._while_joints_froze += elapsed * (is_same and len(moved) > LARGE * pixels)
         is_large = (_is_stray(moved, now) & _is_stray(moved, before)).sum() > LARGE * pixels
@@ -57,18 +53,7 @@ class StrayMotion:
                 self._has_stopped |= now.stamp - self._last_together < LONG_ENOUGH
 
 
-def _moved_points(now: Snapshot, before: Snapshot) -> tuple[Array, int]:
-    """Where something has come or gone, and how many pixels were compared."""
-    depth, earlier = (each.frame.depth[::STEP, ::STEP] for each in (now, before))
-    red, green, blue = cv2.split(cv2.absdiff(now.frame.color, before.frame.color)[::STEP, ::STEP])
-    recolored = np.maximum(np.maximum(red, green), blue) > VISIBLE_STEP
-    moved = recolored & (np.abs(depth - earlier) > MOVED) & (depth * earlier > 0)
-    rows, columns = np.nonzero(moved)
-    return now.view.lift(np.c_[columns, rows] * STEP, np.minimum(depth, earlier)[moved]), moved.size
-
-
 def _is_stray(points: Array, snapshot: Snapshot) -> Mask:
     """Which points are neither of the arm nor of any load."""
-    assert snapshot.robot is not None
-    arm = ArmBody.of(snapshot.robot, CLEARANCE)
+    arm = snapshot.arm(CLEARANCE)
     return ~arm.covers(points) & (np.linalg.norm(points - arm.hand, axis=1) > LARGEST_LOAD)
