@@ -1,9 +1,11 @@
 """Serves `execute_skill` on the real arm. It is the only node that can move one."""
 
+import os
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
+from reflect_ros.launching.confinement import confinement
 from reflect_ros.messages.camera import CameraStream
 from reflect_ros.messages.channels import SCENE_GRAPH, Source
 from reflect_ros.messages.robot import read_robot_sample
@@ -13,6 +15,7 @@ from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import JointSample
 from reflect_ros.nodes.base import run
 from reflect_ros.nodes.inputs import SensorInputs
+from reflect_ros.nodes.presence import IS_OPEN, OPEN_EXPLAINER
 from reflect_ros.nodes.skill_server import SkillServer
 from reflect_ros.nodes.ur5e_bridge import robot_address
 from reflect_ros.robot.arm import Fault, MotionError
@@ -41,6 +44,8 @@ class UR5eSkillServer(SkillServer):
     def session(self) -> AbstractContextManager[None]:
         if self._on_simulated_time():
             raise MotionError(Fault.REFUSED, "Simulated time is on.")
+        if self.count_publishers(OPEN_EXPLAINER):
+            raise MotionError(Fault.REFUSED, IS_OPEN)
         return self._arm.session(self.cancel)
 
     def close(self) -> None:
@@ -79,4 +84,5 @@ class UR5eSkillServer(SkillServer):
 
 
 if __name__ == "__main__":
+    os.environ.update(confinement())
     run(UR5eSkillServer)

@@ -30,7 +30,8 @@ class Rig:
             cancel_callback=lambda _: self._halted.set_result(None) or CancelResponse.ACCEPT,
             callback_group=ReentrantCallbackGroup(),
         )
-        self.client = ActionClient(graph.node, ExecuteSkill, Source.SIM.execute_skill)
+        name = Source.SIM.execute_skill
+        self.client = graph.call(lambda: ActionClient(graph.node, ExecuteSkill, name))
         self.approver = Approver(graph.node, Source.SIM)
         self.scenes = Outlet(graph.node, SCENE_GRAPH)
         graph.hear_from("skill_server")

@@ -16,6 +16,7 @@ from geometry_msgs.msg import PoseStamped
 from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
 from skill_recorder import Approver
+from std_msgs.msg import Empty
 from ur_stand_in import HOST, START, STOPPED, Controller, eventually, serving, table_view
 
 from reflect_ros.action import ExecuteSkill
@@ -27,6 +28,7 @@ from reflect_ros.nodes.guest import Guest
 from reflect_ros.nodes.jobs import on_executor
 from reflect_ros.nodes.outputs import CAMERA_TOPICS, ROBOT_TOPICS, SensorOutputs
 from reflect_ros.nodes.ports import Outlet
+from reflect_ros.nodes.presence import IS_OPEN, OPEN_EXPLAINER
 
 STARTING = 60
 BLOCK = SceneObject("block", center=(*START[:2, 3], 0.025), size=(0.05, 0.05, 0.05))
@@ -51,7 +53,7 @@ def client():
     node = ReflectNode("doomed_client")
     skills = SkillClient(node)
     def send():
-        while not skills.is_served:
+        while not (node.executor and skills.is_served):
             node.stopping.wait(0.1)
         print(skills.execute(SkillCall("pick_up", ("block",)), "", Event()), flush=True)
     node.in_background(send)
@@ -121,7 +123,9 @@ class Executive:
     def __init__(self, guest, approves=True):
         self.node = guest.node
         self.approver = Approver(guest.node, Source.LIVE) if approves else None
-        self.client = ActionClient(guest.node, ExecuteSkill, Source.LIVE.execute_skill)
+        # An executor on another thread can meet a client that is only half made.
+        name = Source.LIVE.execute_skill
+        self.client = on_executor(self.node, lambda: ActionClient(self.node, ExecuteSkill, name))
         self.diagnostics = subscribe(guest, DiagnosticArray, "/diagnostics")
 
     def await_status(self, words):
@@ -232,7 +236,7 @@ def test_the_arm_stops_when_its_approver_is_killed_and_then_takes_no_goal(
     assert all(command["POS"] == 0 for command in robot.gripper_commands)
 
 
-def test_a_replay_moves_nothing_alone_or_beside_live_data(robot, executive, skill_server):
+def test_nothing_moves_for_a_replay_or_an_open_explainer(robot, executive, skill_server):
     with Sensors(robot, age=3) as replay:
         executive.await_status("from the wall clock")
         assert executive.outcome(executive.send()).result.error == "stale_scene"
@@ -240,6 +244,8 @@ def test_a_replay_moves_nothing_alone_or_beside_live_data(robot, executive, skil
             for replay.age in (3, 0):
                 executive.await_status("recording")
                 assert executive.outcome(executive.send()).result.error == "refused"
+            executive.node.create_publisher(Empty, OPEN_EXPLAINER, 1)
+            eventually(lambda: executive.outcome(executive.send()).result.message == IS_OPEN)
     assert (robot.calls, robot.gripper_commands) == ([], [])
 
 
