@@ -256,7 +256,7 @@ class _FaultAnalysis:
     def _is_displaced(self, name: str) -> bool:
         """Whether it was seen at two places in the step, which shows a move with no gripper."""
         found = (frame.scene.find(name) for frame, _ in self.record.frames if frame.scene)
-        seen = [thing for thing in found if thing and thing.seen and thing.center]
+        seen = [thing for thing in found if thing and thing.seen and thing.center and thing.size]
         return bool(seen) and math.dist(seen[0].center, seen[-1].center) > max(seen[0].size)
 
     def _first_sign(self) -> float | None:
