@@ -14,6 +14,7 @@ import pytest
 from graph import dropped, running
 from live_cell import SETTINGS, LiveCell, filmed
 from malformed import malformed_messages
+from sensor_faults import frames
 
 from reflect_ros.launching.graph import MONITOR
 from reflect_ros.messages import drivers
@@ -146,6 +147,20 @@ def test_a_sensor_that_falls_silent_is_named(run, topic, senses):
     diagnosis = run.task(run.silence(topic))
     assert diagnosis.verdict != "failure"
     assert all(says(diagnosis, f"The {sense} was silent") for sense in senses)
+
+
+def test_a_camera_in_the_dark_is_named_on_diagnostics_and_in_the_diagnosis(run):
+    def darken(readings):
+        return list(frames(color=lambda color: color // 10)(readings))
+
+    @contextmanager
+    def until_noticed():
+        yield
+        run.graph.health(lambda nodes: "too dark" in nodes["scene_graph"].message)
+
+    diagnosis = run.task(until_noticed(), alter=darken)
+    assert diagnosis.verdict == "unknown"
+    assert says(diagnosis, "The camera does not count") and says(diagnosis, "too dark")
 
 
 def test_success_is_seen_without_the_lesser_sensors_and_with_a_stalled_llm(run):

@@ -1,62 +1,16 @@
 """The real episode in other forms, and altered. Real perception; the LLM is off."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
-from bags import KNUCKLE, Form, cut_off, halved, write_bag
+from bags import KNUCKLE, Form
+from real_episode import MISPLACED, PICK, PUT_IN, PUT_ON, answer, task
 
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import JointSample, RgbdFrame
-from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.bag import INFERRED, Recording
-from reflect_ros.recording.offline import OfflineRun
-from reflect_ros.recording.task_file import TaskFile, read_task_file
-
-SETTINGS = Settings.model_validate({"llm": {"enabled": False}})
-MISPLACED = ("failure", "misplaced", 2)
-PICK, PUT_IN, PUT_ON = "pick up apple", "put apple inside bowl", "put apple on top of bowl"
-
-
-def task(goal="apple is inside bowl", steps=(PICK, PUT_IN), times=(42.5, 69.8)):
-    plan = [{"do": step, "until": until} for step, until in zip(steps, times, strict=False)]
-    return TaskFile(success=goal, objects=["red apple", "dark blue bowl"], plan=plan)
-
-
-def answer(result):
-    failure = result.diagnosis.failure
-    return (result.diagnosis.verdict, failure and failure.cause, failure and failure.step)
-
-
-@pytest.fixture(scope="module")
-def readings(real_bag):
-    """At 640x360, with every other frame, and stamped from 1000 s."""
-    with Recording(real_bag, SETTINGS) as recording:
-        small, frames, zero = [], 0, recording.storage.start - 1000
-        for reading in recording.readings():
-            frames += (is_frame := isinstance(reading, RgbdFrame))
-            if not is_frame or frames % 2:
-                reading = replace(reading, stamp=reading.stamp - zero)
-                small.append(halved(reading) if is_frame else reading)
-    return small
-
-
-@pytest.fixture(scope="module")
-def offline():
-    return OfflineRun(SETTINGS)
-
-
-@pytest.fixture
-def explain(offline, tmp_path):
-    def explain(readings, task_file, form=Form(), keep=None):  # noqa: B008
-        bag = write_bag(tmp_path / "bag", readings, form)
-        try:
-            return list(offline.explain(cut_off(bag, keep) if keep else bag, task_file))
-        finally:
-            shutil.rmtree(bag)
-
-    return explain
+from reflect_ros.recording.bag import INFERRED
+from reflect_ros.recording.task_file import read_task_file
 
 
 @pytest.fixture(scope="module")

@@ -199,3 +199,17 @@ def test_fingers_that_closed_during_a_silence_are_not_called_empty():
     after = reports([*fingers([(0, 1), (1, 1)]), *fingers([(5, 0.5), (6, 0.5)])])
     grips = [report.grip for report in after if report.stamp >= 5]
     assert (set(grips), grips[-1]) == ({Grip.UNKNOWN, Grip.HOLDING}, Grip.HOLDING)
+
+
+def test_a_second_publisher_takes_the_joints_out_until_it_stops():
+    zeros = [arm(stamp, (0.0,) * 6) for stamp in np.arange(2.05, 4, 0.5)]
+    by_time = {round(r.stamp, 2): r for r in reports(together(still_arm(8), zeros))}
+    (fault,) = by_time[3].sense_faults
+    assert (fault.sense, fault.stamp, by_time[3].joints) == ("arm position", 2.05, ())
+    assert (by_time[7].sense_faults, by_time[7].joints) == ((), TOOL_DOWN)
+
+
+def test_one_glitch_and_a_suction_cups_switching_are_no_second_publisher():
+    switching = [JointSample(t, {KNUCKLE: 0.7929 * (t // 1 % 2)}) for t in np.arange(0, 8, 0.02)]
+    samples = together(still_arm(8), [arm(2.05, (0.0,) * 6)], switching)
+    assert not any(report.sense_faults for report in reports(samples))

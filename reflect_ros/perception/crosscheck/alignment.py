@@ -51,7 +51,7 @@ class Alignment:
         self._start, self._error = start, calibration_error
         self._arm, self._color, self._world = (Doubt(start) for _ in range(3))
         self._stray = StrayMotion(start)
-        self._reference = Landmarks(first, calibration_error)
+        self._reference = Landmarks(first)
         self.history: deque[Snapshot] = deque([first], maxlen=HISTORY)
         self._clocks = ClockCheck(start, calibration_error)
         self._registration = Registration(calibration_error)
@@ -85,9 +85,12 @@ class Alignment:
         self.is_confirmed |= is_undoubted
         self._was_plain |= is_undoubted and fit.is_plain
         self._clocks.note(now, fit.agreement)
+        if now.frame.on_wrist and not now.arm_moved_since(before):
+            self._world.add(now.stamp, Agreement.UNCLEAR)  # One chance mismatch must not add up.
+        elif is_due or now.frame.on_wrist:
+            self._check_world(now, fit.agreement is Agreement.AGREES)
         if is_due:
             self._color.add(now.stamp, self._color_agreement(now, fit))
-            self._check_world(now, fit.agreement is Agreement.AGREES)
             self.history.append(now)
             self._clocks.add(self.history, self._arm.is_fault and self._arm.is_suspect)
 
@@ -125,7 +128,7 @@ class Alignment:
         return fit
 
     def _check_world(self, now: Snapshot, shows_arm: bool) -> None:
-        landmarks, before = Landmarks(now, self._error), self._reference.snapshot
+        landmarks, before = Landmarks(now), self._reference.snapshot
         if shows_arm or (before.pose is None) != (now.pose is None):
             self._reference = landmarks
             self._world.add(now.stamp, Agreement.AGREES if shows_arm else Agreement.UNCLEAR)
@@ -134,10 +137,8 @@ class Alignment:
         agreement = matches.agreement(before, now, self._error)
         self._world.add(now.stamp, agreement)
         self.is_confirmed |= now.frame.on_wrist and agreement is Agreement.AGREES
-        has_moved_on = not now.has_view_of(before)
-        is_outdated = len(matches.now) < 2 * FEWEST_MATCHES and (
-            has_moved_on or agreement is Agreement.AGREES
-        )
+        is_lost = not (len(matches.now) or now.has_view_of(before))
+        is_fading = agreement is Agreement.AGREES and len(matches.now) < 2 * FEWEST_MATCHES
         # A camera with no pose has none to lose: it is as good in its new place.
-        if is_outdated or (now.pose is None and self._world.is_fault):
+        if is_lost or is_fading or (now.pose is None and self._world.is_fault):
             self._reference = landmarks

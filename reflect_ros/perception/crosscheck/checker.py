@@ -62,6 +62,8 @@ class CrossCheck:
             reason = "no transform places the camera; record /tf_static, or set camera.pose"
         elif not self._before.has_arm:
             reason = "the arm's joint states are missing"
+        elif self._before.frame.on_wrist:
+            reason = "the camera never saw the same corners from two places"
         else:
             reason = "the arm was never clearly in view"
         return f"{UNCHECKED} against each other: {reason}."

@@ -6,6 +6,8 @@ LASTING = 1.0
 """Seconds of disagreement that make a fault."""
 LONGEST_FINDING = 0.7
 """One finding counts for at most this many seconds, so that it takes two."""
+FADING = 0.1
+"""Seconds of disagreement that a second without a finding makes up for, short of a fault."""
 LONGEST_RECOVERY = 5.0
 """A fault ends once agreement has lasted as long as the disagreement did, or this long."""
 
@@ -36,3 +38,5 @@ class Doubt:
             self._balance = max(self._balance - elapsed, 0.0)
             if not self._balance:
                 self.since, self.is_fault = stamp, False
+        elif not self.is_fault:
+            self._balance = max(self._balance - FADING * elapsed, 0.0)

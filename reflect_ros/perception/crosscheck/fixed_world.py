@@ -16,8 +16,8 @@ BASELINE = 0.1
 """Metres, or about as many radians, that a wrist camera must move for agreement to mean much."""
 LEAST_SPREAD = 0.3
 """Of the area that has corners. What moves in less of it is an object, and not the world."""
-LOAD_RADIUS = 0.1
-PATCH = 15
+BORDER, STEP = 16, 6
+LEAST_OVERLAP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +25,13 @@ class Landmarks:
     """Corners in the picture that are not on the arm or its load."""
 
     snapshot: Snapshot
-    calibration_error: float
 
     @cached_property
     def corners(self) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
         """Pixels and ORB descriptors."""
-        snapshot, view = self.snapshot, self.snapshot.view
-        usable = view.frame.depth > 0
-        if snapshot.has_arm and view.frame.on_wrist:  # Its gripper stands still in its picture.
-            gripper = usable & (view.frame.depth < np.linalg.norm(snapshot.tool[:3, 3] - view.eye))
-            usable &= cv2.dilate(gripper.view(np.uint8), np.ones((PATCH, PATCH), np.uint8)) == 0
-        elif snapshot.has_arm:
-            usable &= ~snapshot.arm(self.calibration_error).silhouette(view, 1, LOAD_RADIUS)
-        orb = cv2.ORB.create(300, nlevels=3, edgeThreshold=PATCH, patchSize=PATCH, fastThreshold=10)
-        grey = cv2.cvtColor(view.frame.color, cv2.COLOR_RGB2GRAY)
-        found, descriptors = orb.detectAndCompute(grey, usable.view(np.uint8))
+        orb = cv2.ORB.create(300, nlevels=3, edgeThreshold=BORDER, fastThreshold=10)
+        grey = cv2.cvtColor(self.snapshot.frame.color, cv2.COLOR_RGB2GRAY)
+        found, descriptors = orb.detectAndCompute(grey, self.snapshot.surroundings.view(np.uint8))
         if not found:
             return np.zeros((0, 2), np.intp), np.zeros((0, 32), np.uint8)
         return np.array([each.pt for each in found]).astype(np.intp), np.asarray(descriptors)
@@ -73,7 +65,8 @@ class Matches:
 
     def agreement(self, before: Snapshot, now: Snapshot, calibration_error: float) -> Agreement:
         if not len(self.now):
-            return Agreement.DISAGREES if _is_elsewhere(before, now) else Agreement.UNCLEAR
+            is_elsewhere = _is_elsewhere(before, now, calibration_error)
+            return Agreement.DISAGREES if is_elsewhere else Agreement.UNCLEAR
         points = _points(now, self.now)
         near = np.linalg.norm(points - now.view.eye, axis=1) < WORKING_RANGE
         if near.sum() < FEWEST_MATCHES:
@@ -95,13 +88,14 @@ def _area(pixels: NDArray[np.intp]) -> float:
     return float(cv2.contourArea(cv2.convexHull(pixels.astype(np.int32))))
 
 
-def _is_elsewhere(before: Snapshot, now: Snapshot) -> bool:
-    """With no corner in common: whether a fixed camera sees through much of what it saw."""
-    if not now.has_view_of(before):
+def _is_elsewhere(before: Snapshot, now: Snapshot, calibration_error: float) -> bool:
+    """With no corner in common: whether the camera misses most of what it saw, and not by cover."""
+    pixels = np.argwhere(before.surroundings[::STEP, ::STEP])[:, ::-1] * STEP
+    points = _points(before, pixels)
+    seen = now.view.compare(points)
+    columns, rows = now.view.project(points)[0].clip(0, now.view.size - 1).astype(int).T
+    shown = seen.known & now.surroundings[rows, columns]
+    off = np.linalg.norm(seen.hits - points, axis=1) > calibration_error + now.view.tolerance
+    if shown.sum() < LEAST_OVERLAP * before.frame.depth.size / STEP**2:
         return False
-    then, depth = before.frame.depth[::4, ::4], now.frame.depth[::4, ::4]
-    beyond = (depth - then)[(then > 0) & (depth > 0) & (then < WORKING_RANGE)]
-    tolerance = 3 * now.view.tolerance
-    return bool(
-        beyond.size and (np.abs(beyond) < tolerance).mean() < 0.25 < (beyond > tolerance).mean()
-    )
+    return bool(off[shown].mean() > 0.75 and (off & seen.passed)[shown].mean() > 0.25)

@@ -39,8 +39,8 @@ class RepairSearch:
 
     def _steadying(self, given: Snapshot) -> list[Repair] | None:
         """Those that keep the world fixed for a wrist camera; None until it has moved enough."""
-        landmarks, reference = Landmarks(given, self._error), self._reference
-        if reference and np.abs(given.tool - reference.snapshot.tool).max() < 1.5 * BASELINE:
+        landmarks, reference = Landmarks(given), self._reference
+        if reference and np.abs(given.tool - reference.snapshot.tool).max() < BASELINE:
             return None
         self._reference = landmarks
         if reference is None:

@@ -17,6 +17,7 @@ from reflect_ros.perception.view import Array, Mask, View
 LONGEST_SIDE = 320
 JOINT_NOISE = 0.004
 """Radians between two snapshots of an arm at rest."""
+ARM_MARGIN, LOAD_RADIUS = 0.05, 0.1
 MOVED, VISIBLE_STEP = 0.05, 20
 """A change in depth, in metres, and one in any channel, of 255."""
 
@@ -68,6 +69,17 @@ class Snapshot:
     def view(self) -> View:
         """In `base`, or else in the camera's own frame."""
         return View(self.frame, np.eye(4) if self.pose is None else self.pose)
+
+    @cached_property
+    def surroundings(self) -> Mask:
+        """The pixels with a depth that show neither the arm nor its load."""
+        depth = self.frame.depth
+        if not self.has_arm:
+            return depth > 0
+        if not self.frame.on_wrist:
+            return (depth > 0) & ~self.arm(ARM_MARGIN).silhouette(self.view, 1, LOAD_RADIUS)
+        gripper = (depth > 0) & (depth < np.linalg.norm(self.tool[:3, 3] - self.view.eye))
+        return (depth > 0) & (cv2.dilate(gripper.view(np.uint8), np.ones((15, 15))) == 0)
 
     def arm(self, margin: float) -> ArmBody:
         assert self.robot is not None
