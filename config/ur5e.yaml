@@ -67,7 +67,8 @@ perception:
   min_score: 0.04
   # The open_clip model that ranks states which were not taught; null for none.
   state_model: laion/CLIP-ViT-B-32-laion2B-s34B-b79K
-  # How far off the camera's pose may be. The arm is masked this much wider.
+  # How far off the camera's pose may be. The arm is masked this much wider, and
+  # a camera that shows it farther off than this does not count.
   calibration_error: 0.05
 
 audio:

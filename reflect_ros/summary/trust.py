@@ -25,7 +25,7 @@ class Outage:
     def includes(self, other: "Outage") -> bool:
         is_alike = (self.fault.sense is Sense.GRIPPER) == (other.fault.sense is Sense.GRIPPER)
         is_within = self.fault.stamp <= other.fault.stamp and other.until <= self.until
-        return is_alike and is_within and not self.fault.repaired and not other.fault.repaired
+        return is_alike and is_within and not other.fault.repaired
 
     def period(self, start: float, end: float) -> str:
         until = "on" if self.until > end else f"to {clock(self.until - start)}"

@@ -15,6 +15,7 @@ from reflect_ros.perception.view import Array, View
 
 RESTING_SPEED = 0.02
 SAME_PLACE = 0.015
+FINGER_NOISE = 0.02
 GRASP_RADIUS = 0.055
 OTHER_SIDE = 0.04
 CLEAR_OF_TOOL = 0.15
@@ -37,6 +38,8 @@ class _Pause:
     tool: Transform
     points: Array
     colors: Colors
+    approach: Snapshot | None
+    """The tool on its way there, without what it then took."""
     taken: np.ndarray = field(init=False)
     """Which of the points have since been seen to be gone."""
     followed_from: Transform | None = None
@@ -73,14 +76,16 @@ class GripperCheck:
         self.fault: SenseFault | None = None
         self._agreed = start
         self._pauses: deque[_Pause] = deque(maxlen=PAUSES_KEPT)
-        self._grip = Grip.UNKNOWN
+        self._grip, self._gripped = Grip.UNKNOWN, start
         self._load: _Pause | None = None
         """What has been seen to be carried since the fingers closed."""
+        self._opening = 0.0
+        """Of the fingers, when it was last seen between them."""
 
     def add(self, now: Snapshot, before: Snapshot, history: Sequence[Snapshot]) -> None:
         assert now.robot is not None
         if now.robot.grip is not self._grip:
-            self._grip, self._load = now.robot.grip, None
+            self._grip, self._gripped, self._load = now.robot.grip, now.stamp, None
             for pause in self._pauses:
                 pause.followed_from = None
         if self._grip is Grip.UNKNOWN:
@@ -89,11 +94,14 @@ class GripperCheck:
             self._note_pause(now, history)
         carried = [pause for pause in self._pauses if self._follows_tool(pause, now)]
         if carried and self._grip is Grip.HOLDING:
-            self._load, self._agreed, self.fault = carried[0], now.stamp, None
+            self._load, self._agreed, self.fault = carried[-1], now.stamp, None
+            self._opening = now.robot.opening or 0.0
         elif carried:
             cause = "The gripper's signal says empty while an object is seen to be carried"
             self._fail(self._agreed - REPORTING_DELAY, f"{cause}: it is stuck, late or misread.")
-        elif left := self._left_behind(now):
+        elif abs((now.robot.opening or 0) - self._opening) < FINGER_NOISE and (
+            left := self._left_behind(now)
+        ):
             cause = "The gripper's signal says holding after its load was seen to be set down"
             self._fail(left.stamp, f"{cause}: it is stuck or late.")
 
@@ -103,17 +111,17 @@ class GripperCheck:
     def _note_pause(self, now: Snapshot, history: Sequence[Snapshot]) -> None:
         if self._pauses and _distance(self._pauses[-1].tool, now.tool) < SAME_PLACE:
             return
-        clear = (
+        clear = [
             each
             for each in list(history)[::-2]
             if each.has_arm and now.tool_distance(each) > CLEAR_OF_TOOL
-        )
+        ]
         surfaces = [_surface_off_arm(each, now.tool[:3, 3]) for each in clear]
         nothing = np.zeros((0, 3)), np.zeros((0, 3), np.uint8)
         # The arm may have hidden the place as it came near, and an old view may be out of date.
         most = max((len(points) for points, _ in surfaces), default=0)
         surface = next((each for each in surfaces if len(each[0]) >= 0.8 * most), nothing)
-        self._pauses.append(_Pause(now.stamp, now.tool, *surface))
+        self._pauses.append(_Pause(now.stamp, now.tool, *surface, clear[0] if clear else None))
 
     def _follows_tool(self, pause: _Pause, now: Snapshot) -> bool:
         """Seen at the tool in two places, and gone from the first: a twin would not be."""
@@ -129,7 +137,10 @@ class GripperCheck:
         if pause.followed_from is None:
             pause.followed_from = now.tool
         is_far = _distance(pause.followed_from, now.tool) > CARRIED
-        return is_far and pause.is_gone_from(now.view, pause.followed_from)
+        if not (is_far and pause.is_gone_from(now.view, pause.followed_from)):
+            return False
+        # What the tool showed before it took anything is the gripper itself.
+        return not (pause.approach and pause.is_at(pause.approach.view, pause.approach.tool))
 
     def _left_behind(self, now: Snapshot) -> _Pause | None:
         """A load that had slipped would have fallen, and not stayed where the tool rested."""
@@ -137,7 +148,7 @@ class GripperCheck:
         if load is None or load.is_at(now.view, now.tool):
             return None
         share = GLIMPSED if load.is_gone_from(now.view, now.tool) else PLAINLY_SEEN
-        rests = (each for each in self._pauses if each.stamp > load.stamp)
+        rests = (each for each in self._pauses if each.stamp > max(load.stamp, self._gripped))
         far = (each for each in rests if _distance(each.tool, now.tool) > CARRIED)
         return next((each for each in far if load.is_at(now.view, each.tool, share)), None)
 
