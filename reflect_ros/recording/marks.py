@@ -92,7 +92,8 @@ class Marker:
             ends = infer_ends(plan, task, activity, is_cut=False)
             times = ", ".join(f"{end - self.span.start:.1f}" for end in ends)
             advice += (
-                "; none were found that fit the steps in this order"
+                "; none were found that fit the steps in this order. If the times are right, check "
+                "the gripper's signal (robot.gripper_open and gripper_closed)"
                 if check.misfit(ends) or check.is_out_of_order()
                 else f"; these would fit: {times}. Without `until`, times are inferred"
             )
