@@ -28,6 +28,8 @@ class Detection:
     """False for a name that is good enough to find a known object again, but not to add one."""
     solid: bool = True
     """False for a box that may hold no object at all."""
+    refused: bool = False
+    """It would be sure, but that a lookalike's name fits the box far better."""
 
     @property
     def named(self) -> bool:
@@ -43,8 +45,10 @@ def candidates(
     for row, column in zip(*np.nonzero(scores >= least / 2), strict=True):
         kind, score = kinds[column], float(scores[row, column])
         sure = bool(score >= max(least, RIVAL * scores[:, column].max(), RIVAL * scores[row].max()))
-        sure = sure and (credible is None or bool(credible[row, column]))
-        found.append(Detection(kind, score, boxes[row], sure, sure and kind != UNKNOWN_OBJECT))
+        refused = sure and credible is not None and not credible[row, column]
+        sure = sure and not refused
+        solid = sure and kind != UNKNOWN_OBJECT
+        found.append(Detection(kind, score, boxes[row], sure, solid, refused))
     return sorted(found, key=lambda detection: -detection.score)
 
 

@@ -1,13 +1,15 @@
 """Decides which names deserve a second opinion, given what is known and what the task expects."""
 
+from collections import deque
 from dataclasses import replace
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
+from reflect_ros.perception.boxes import overlap
 from reflect_ros.perception.closeup import doubtful
 from reflect_ros.perception.crops import object_crop
-from reflect_ros.perception.detection import Detection
+from reflect_ros.perception.detection import SAME_BOX, Detection
 from reflect_ros.perception.masks import bounds
-from reflect_ros.perception.memory import NEWS, Memory
+from reflect_ros.perception.memory import MOST_TRACKS, NEWS, OUTSCORED, Memory
 from reflect_ros.perception.probe import BACKGROUND
 from reflect_ros.perception.recognition import Recognizer
 from reflect_ros.perception.shape import LEVEL
@@ -24,13 +26,36 @@ class Namer:
     def __init__(self, recognizer: Recognizer, memory: Memory) -> None:
         self._recognizer = recognizer
         self._memory = memory
-        self._refusals: dict[str, str] = {}
+        self._refused: deque[Detection] = deque(maxlen=MOST_TRACKS)
+        self._reasons: dict[str, str] = {}
 
     @property
     def limits(self) -> list[str]:
         """Why a name that is still missing was not given to the likeliest body."""
         missing = self._recognizer.described - {track.kind for track in self._memory.tracks}
-        return [reason for kind, reason in self._refusals.items() if kind in missing]
+        return [reason for kind, reason in self._reasons.items() if kind in missing]
+
+    def upheld(self, detections: list[Detection]) -> list[Detection]:
+        """A name that was refused at a place stays so, until it scores far better there.
+
+        A still object gets many looks, and one of them would pass a wrong name by chance.
+        """
+
+        def was_refused(found: Detection) -> bool:
+            return any(
+                old.kind == found.kind
+                and found.score < OUTSCORED * old.score
+                and overlap(old.box, found.box) > SAME_BOX
+                for old in self._refused
+            )
+
+        self._refused.extend(
+            [each for each in detections if each.refused and not was_refused(each)]
+        )
+        return [
+            replace(each, sure=False, solid=False) if each.sure and was_refused(each) else each
+            for each in detections
+        ]
 
     def sharpened(self, view: View, detections: list[Detection], news: Mask) -> list[Detection]:
         """A first look is close throughout; a later one only at what is both new and doubtful."""
@@ -55,7 +80,7 @@ class Namer:
                 continue
             kind = each.detection.kind
             if reason := self._recognizer.contradicts(kind, each.cloud.colors, view.frame.color):
-                self._refusals[kind] = reason
+                self._reasons[kind] = reason
                 nameless = Detection(UNKNOWN_OBJECT, 0.0, each.detection.box)
                 named.append(replace(each, detection=nameless))
                 continue

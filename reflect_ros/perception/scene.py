@@ -96,7 +96,7 @@ class Scene:
         usable = (view.depth > 0) & ~arm_cells
         news = self._gate.news(view)
         settled = news & usable & ~self._gate.arm_cells(view)
-        detections = self.namer.sharpened(view, detections, settled)
+        detections = self.namer.sharpened(view, self.namer.upheld(detections), settled)
         detections = [each for each in detections if not self._on_arm(each, arm_cells)]
         self._find_table(detections, usable)
         for piece in self.furniture:

@@ -165,7 +165,8 @@ class _FaultAnalysis:
                 wrong = [r for r in rivals if world.shows(r) and self._is_new(r, fact)]
             else:
                 is_new = world.held not in ("", fact.subject, self.record.before.held)
-                wrong = [Fact(world.held, HELD)] * (is_new and world.held == self.world.held)
+                held = Fact(world.held, HELD)
+                wrong = [held] * (is_new and world.held == self.world.held and world.shows(held))
                 wrong = wrong or self._moved_instead(fact)
             if wrong and self._is_told_apart(fact, wrong[0].subject):
                 other = wrong[0].subject

@@ -78,6 +78,7 @@ class Observer:
         """Takes in a scene. What is only remembered from before (`stale`) only fills gaps."""
         view = self.view(scene)
         is_measured = scene.frame != CAPTION_FRAME
+        was_carrying = world.shows(Fact(world.held, HELD))
         if is_measured and scene.grip is Grip.UNKNOWN:
             world.unsee([GRIPPER])
         _notice_departures(world, view, time, is_measured)
@@ -92,7 +93,10 @@ class Observer:
                 world.assume(max(found), True, time)
         if scene.grip is not Grip.UNKNOWN:
             grip, is_seen = self._grip(scene, world.held or reaching_for, time)
-            world.assume(grip, is_seen, time)
+            # A nameless thing that is out of sight may be only the load that was set down.
+            is_hidden = is_unnamed(grip.subject) and grip.subject in view.present - view.visible
+            is_ghost = is_hidden and (was_carrying or world.held == grip.subject)
+            world.assume(grip, is_seen and not is_ghost, time)
 
     def _grip(self, scene: SceneGraph, expected: str, time: float) -> tuple[Fact, bool]:
         """What the gripper holds, and whether that is seen and not only presumed."""

@@ -91,9 +91,19 @@ def test_a_grey_camera_belies_no_colour():
 class Doubtful(Stage):
     """Its detector answers to any name, though less than to the true one."""
 
+    least = 0.08
+
     def propose(self, color, phrases):
         found = super().propose(color, phrases)
-        return Proposals(found.boxes, np.maximum(found.scores, 0.08))
+        return Proposals(found.boxes, np.maximum(found.scores, self.least))
+
+
+def test_a_refused_name_needs_more_than_one_lucky_look():
+    stage = Doubtful(fruit=block("apple", RED, (0, 0, 0)))
+    stage.perceiver.look_for([Target("tomato", "tomato", lookalikes=("apple",))])
+    for stage.least, found in ((0.1, set()), (0.16, set()), (0.25, {"tomato"})):
+        stage.run(0.1)
+        assert names(stage.perceiver.inspect()) == found
 
 
 @pytest.mark.parametrize(("name", "found"), [("apple", {"apple"}), ("tomato", set())])

@@ -8,7 +8,7 @@ from reasoning.toy_cell import ToyCell
 from reflect_ros.model.diagnosis import Verdict
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.robot import RobotEventKind as Event
-from reflect_ros.model.scene import Predicate, Relation
+from reflect_ros.model.scene import UNKNOWN_OBJECT, Predicate, Relation, SceneObject
 from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import DISPLACED, Keyframe
@@ -238,6 +238,14 @@ def test_without_the_gripper_sight_decides(mishaps, verdict, found):
 
 def test_a_release_that_the_gripper_could_not_report_is_no_drop():
     assert cause(at_fault(run(mishaps={2: "miss"}), Sense.GRIPPER, 12)) == "misplaced"
+
+
+def test_a_nameless_load_that_is_not_in_sight_is_no_wrong_object():
+    def still_holding(scene):
+        ghost = SceneObject(UNKNOWN_OBJECT, seen=False)
+        return replace(scene, objects=(*scene.objects, ghost), grip=Grip.HOLDING, held=ghost.name)
+
+    assert cause(edited(run(mishaps={2: "miss"}), still_holding, since=15)) == "misplaced"
 
 
 def test_a_grip_from_before_the_grippers_fault_shows_no_success():
