@@ -95,7 +95,7 @@ class Job:
 def _forget() -> None:
     """Drops all that this process has loaded from the files that settings name."""
     if _runs:  # Imported late: they are slow to load, and a bag may be refused without them.
-        from reflect_ros.perception.detector import load_detector
+        from reflect_ros.perception.networks.detector import load_detector
         from reflect_ros.reasoning.library import load_library
 
         load_detector.cache_clear()

@@ -5,23 +5,23 @@ import numpy as np
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.arm import ArmBody
-from reflect_ros.perception.bodies import find_sightings
-from reflect_ros.perception.change import ChangeGate
-from reflect_ros.perception.detection import Detection
-from reflect_ros.perception.furniture import Furniture
-from reflect_ros.perception.graph import in_the_way
-from reflect_ros.perception.hand import Hand
-from reflect_ros.perception.layout import Layout, Link, Table, fall
-from reflect_ros.perception.memory import Memory
-from reflect_ros.perception.naming import Namer
-from reflect_ros.perception.occlusion import is_screened
-from reflect_ros.perception.pieces import joined
-from reflect_ros.perception.recognition import Recognizer
-from reflect_ros.perception.sighting import Sighting
-from reflect_ros.perception.surface import find_surface
-from reflect_ros.perception.track import Thing, Track, shift
-from reflect_ros.perception.view import Mask, View
+from reflect_ros.perception.detection.detections import Detection
+from reflect_ros.perception.detection.recognition import Recognizer
+from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.surface import find_surface
+from reflect_ros.perception.geometry.view import Mask, View
+from reflect_ros.perception.relations.export import in_the_way
+from reflect_ros.perception.relations.layout import Layout, Link, Table, fall
+from reflect_ros.perception.segmentation.change import ChangeGate
+from reflect_ros.perception.segmentation.fragments import joined
+from reflect_ros.perception.segmentation.instances import find_sightings
+from reflect_ros.perception.segmentation.observation import Sighting
+from reflect_ros.perception.tracking.fixtures import Furniture
+from reflect_ros.perception.tracking.grasp import Hand
+from reflect_ros.perception.tracking.memory import Memory
+from reflect_ros.perception.tracking.naming import Namer
+from reflect_ros.perception.tracking.occlusion import is_screened
+from reflect_ros.perception.tracking.track import Thing, Track, shift
 
 SHORTEST_PAUSE = 0.3
 """Seconds between looks, and from a release to the look that follows it."""

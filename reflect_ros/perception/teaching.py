@@ -11,17 +11,22 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.cell import Fixture
-from reflect_ros.perception.boxes import area, overlap
-from reflect_ros.perception.closeup import around, enlarged, into
-from reflect_ros.perception.color import Colors
-from reflect_ros.perception.crops import EMBEDDER, load_embedder, object_crop
-from reflect_ros.perception.detection import candidates, distinct
-from reflect_ros.perception.detector import Proposals, load_detector
-from reflect_ros.perception.furniture import swept_points
-from reflect_ros.perception.learning import Learner, linear, network
-from reflect_ros.perception.probe import BACKGROUND, Probe, object_files, states_folder
-from reflect_ros.perception.recognition import ANYTHING, PROMPT
-from reflect_ros.perception.view import Array, View
+from reflect_ros.perception.detection.closeup import around, enlarged, into
+from reflect_ros.perception.detection.detections import candidates, distinct
+from reflect_ros.perception.detection.recognition import ANYTHING, PROMPT
+from reflect_ros.perception.geometry.boxes import area, overlap
+from reflect_ros.perception.geometry.color import Colors
+from reflect_ros.perception.geometry.view import Array, View
+from reflect_ros.perception.networks.classifier import (
+    BACKGROUND,
+    Probe,
+    object_files,
+    states_folder,
+)
+from reflect_ros.perception.networks.crops import EMBEDDER, load_embedder, object_crop
+from reflect_ros.perception.networks.detector import Proposals, load_detector
+from reflect_ros.perception.networks.training import Learner, linear, network
+from reflect_ros.perception.tracking.fixtures import swept_points
 
 __all__ = ["fixture_crop", "object_crop", "teach_objects", "teach_states"]
 

@@ -11,8 +11,8 @@ from reflect_ros.model.robot import Grip, RobotReport
 from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.boxes import mirror
-from reflect_ros.perception.detector import Proposals
+from reflect_ros.perception.geometry.boxes import mirror
+from reflect_ros.perception.networks.detector import Proposals
 from reflect_ros.perception.perceiver import Perceiver
 
 Mesh = open3d.geometry.TriangleMesh

@@ -7,8 +7,8 @@ from perception.stagecraft import BLUE, GREEN, RED, WOOD, YELLOW, Stage, block, 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.color_words import belies, color_words
-from reflect_ros.perception.detector import Proposals
+from reflect_ros.perception.detection.color_words import belies, color_words
+from reflect_ros.perception.networks.detector import Proposals
 
 AT_CUBE, OVER_BASE = (-0.2, 0, 0.03), (0.1, 0, 0.07)
 SCREEN = block("", YELLOW, (0.06, -0.3, 0), (0.3, 0.02, 0.55))

@@ -6,7 +6,7 @@ from reflect_ros.model.robot import Grip, RobotReport
 from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.detector import Proposals
+from reflect_ros.perception.networks.detector import Proposals
 from reflect_ros.perception.perceiver import Perceiver
 
 FROM_ABOVE = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 1], [0, 0, 0, 1.0]])

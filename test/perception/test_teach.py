@@ -11,7 +11,7 @@ from reflect_ros.cli.teach_examples import from_bag
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.boxes import overlap
+from reflect_ros.perception.geometry.boxes import overlap
 from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.recording.writer import bag_writer
 

@@ -15,14 +15,14 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import Predicate, SceneGraph, Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.boxes import mirror
-from reflect_ros.perception.color import Colors
-from reflect_ros.perception.detector import Proposals
-from reflect_ros.perception.masks import find_owners
-from reflect_ros.perception.parts import find_parts
+from reflect_ros.perception.geometry.boxes import mirror
+from reflect_ros.perception.geometry.color import Colors
+from reflect_ros.perception.geometry.surface import find_surface, level_camera
+from reflect_ros.perception.geometry.view import Array, View
+from reflect_ros.perception.networks.detector import Proposals
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.perception.surface import find_surface, level_camera
-from reflect_ros.perception.view import Array, View
+from reflect_ros.perception.segmentation.masks import find_owners
+from reflect_ros.perception.segmentation.parts import find_parts
 
 KINECT = Intrinsics(525, 525, 319.5, 239.5)
 FIRST_OBJECT = 2

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from reflect_ros.model.kinematics import link_frames
-from reflect_ros.perception.arm import UPPER_ARM_OFFSET
 from reflect_ros.perception.crosscheck.doubt import Agreement
-from reflect_ros.perception.view import Array, View
+from reflect_ros.perception.geometry.arm import UPPER_ARM_OFFSET
+from reflect_ros.perception.geometry.view import Array, View
 
 SECTIONS_A_LINK = (12, 12, 4, 3, 4)
 """Cross-sections of the upper arm, the forearm and the three wrist links: one every 3 cm."""

@@ -10,9 +10,9 @@ from reflect_ros.model.geometry import Transform, to_transform
 from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.perception.arm import ArmBody
-from reflect_ros.perception.change import CAMERA_AT_REST
-from reflect_ros.perception.view import Array, Mask, View
+from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.segmentation.change import CAMERA_AT_REST
 
 LONGEST_SIDE = 320
 JOINT_NOISE = 0.004

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.perception.color import Colors
-from reflect_ros.perception.detector import Proposals
-from reflect_ros.perception.view import Array
+from reflect_ros.perception.geometry.color import Colors
+from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.networks.detector import Proposals
 
 RATE = 30
 RADIUS, NOISE = 0.035, 0.002

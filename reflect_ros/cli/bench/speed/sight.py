@@ -14,8 +14,8 @@ from reflect_ros.model.scene import SceneGraph, Target
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import TaskEvent
+from reflect_ros.perception.detection.recognition import Recognizer
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.perception.recognition import Recognizer
 from reflect_ros.recording.bag import Recording
 from reflect_ros.recording.pipeline import Pipeline
 

@@ -11,9 +11,9 @@ from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.weights import model_folder
-from reflect_ros.perception.recognition import PROMPT
-from reflect_ros.perception.runtime import has_cuda
-from reflect_ros.perception.sighting import VOXEL
+from reflect_ros.perception.detection.recognition import PROMPT
+from reflect_ros.perception.networks.runtime import has_cuda
+from reflect_ros.perception.segmentation.observation import VOXEL
 from reflect_ros.reasoning.episode import ground
 from reflect_ros.reasoning.library import load_library
 from reflect_ros.reasoning.llm.conversation import Conversation

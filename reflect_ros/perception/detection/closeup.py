@@ -1,0 +1,68 @@
+"""Close-ups. A detector's boxes are rough around things that are little larger than its patches."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from reflect_ros.perception.detection.detections import CERTAIN, Detection
+from reflect_ros.perception.geometry.boxes import share_within
+from reflect_ros.perception.geometry.color import Colors
+from reflect_ros.perception.geometry.view import Array
+
+SIDE = 0.5
+"""Of a close-up, as a share of the image's."""
+MOST_CLOSEUPS = 4
+CLEAR_OF_EDGE = 0.04
+"""The share of a close-up, at each side, in which an object may be cut off."""
+CROWDED = 0.15
+"""The share of a box within another, from which their objects may be stacked."""
+
+
+def doubtful(detection: Detection, detections: Sequence[Detection]) -> bool:
+    others = (each.box for each in detections if each.named and each is not detection)
+    return detection.score < CERTAIN or any(
+        max(share_within(detection.box, box), share_within(box, detection.box)) > CROWDED
+        for box in others
+    )
+
+
+def windows_on(detections: Sequence[Detection]) -> Iterator[Array]:
+    """Windows that between them show these boxes whole, the least certain first."""
+    boxes = [each.box for each in sorted(detections, key=lambda each: each.score)]
+    boxes = [box for box in boxes if shows(around(box), box)]
+    for _ in range(MOST_CLOSEUPS):
+        if boxes:
+            yield (window := around(boxes[0]))
+            boxes = [box for box in boxes if not shows(window, box, 3 * CLEAR_OF_EDGE)]
+
+
+def around(box: Array) -> Array:
+    middle = box.reshape(2, 2).mean(axis=0).clip(SIDE / 2, 1 - SIDE / 2)
+    return np.append(middle - SIDE / 2, middle + SIDE / 2)
+
+
+def shows(window: Array, box: Array, margin: float = CLEAR_OF_EDGE) -> bool:
+    """Whether a box is small, and clear of those edges of a window that are not the image's."""
+    clear = (box - window) * [1, 1, -1, -1] >= margin * SIDE
+    is_small = (box[2:] - box[:2]).max() < SIDE / 2
+    return bool(is_small and (clear | np.isclose(window, [0, 0, 1, 1])).all())
+
+
+def enlarged(color: Colors, window: Array) -> Colors:
+    """A window at the whole image's size. One whose left is beyond its right is mirrored."""
+    size = color.shape[1::-1]
+    warp = np.column_stack([np.diag(window[2:] - window[:2]), window[:2] * size])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    image = cv2.warpAffine(color, warp, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(image, np.uint8)
+
+
+def into(window: Array, box: Sequence[float]) -> Array:
+    """What a window shows of a box, as fractions of the window."""
+    corners = (np.reshape(box, (2, 2)) - window[:2]) / (window[2:] - window[:2])
+    return np.sort(corners, axis=0).clip(0, 1).ravel()
+
+
+def out_of(window: Array, boxes: Array) -> Array:
+    return np.tile(window[:2], 2) + boxes * np.tile(window[2:] - window[:2], 2)

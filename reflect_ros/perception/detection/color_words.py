@@ -1,0 +1,57 @@
+"""Whether a body could have the colour that its description gives it. The detector hardly cares."""
+
+import re
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from reflect_ros.perception.geometry.color import Colors
+
+HUES = {
+    "red": (320, 385),
+    "pink": (285, 385),
+    "orange": (5, 55),
+    "brown": (350, 415),
+    "yellow": (30, 80),
+    "green": (55, 190),
+    "blue": (170, 270),
+    "purple": (240, 340),
+}
+"""Degrees. Each overlaps its neighbours, since people and lamps differ on where one ends."""
+NEUTRALS = {"white": (0.3, np.inf), "gray": (0, np.inf), "grey": (0, np.inf), "black": (0, 0.6)}
+"""Brightness, against the picture's brightest surfaces. White may lie in shadow."""
+TINTED, VIVID = 0.12, 0.45
+"""Saturation: from the first a pixel may be called coloured, and up to the second neutral."""
+DARK = 40
+"""Of 255. A darker pixel's hue is noise."""
+LEAST_SHARE = 0.1
+"""A label, a highlight or a hand may take up most of what is seen of a body."""
+
+
+def color_words(description: str) -> list[str]:
+    """Those before the noun: not the fruit in "an orange", nor the part in "mug with a red rim"."""
+    words = re.findall(r"[a-z]+", re.split(r" (?:with|on|in|from|for|of) ", description.lower())[0])
+    return [word for word in words[:-1] if word in HUES or word in NEUTRALS]
+
+
+def belies(words: list[str], body: Colors, picture: Colors) -> bool:
+    """Whether a body has none of these colours, either as pictured or with the lamp's tint out."""
+    sample = picture[::8, ::8].reshape(-1, 3)
+    if not words or (np.ptp(sample, axis=1) < TINTED * DARK).all():  # A grey camera cannot say.
+        return False
+    white = np.maximum(np.quantile(sample, 0.95, axis=0), 1)
+    readings = (body / white.max(), body / white)
+    return not any(
+        _fits(w, rgb, white.max()).mean() >= LEAST_SHARE for w in words for rgb in readings
+    )
+
+
+def _fits(word: str, rgb: NDArray[np.floating], white: float) -> NDArray[np.bool_]:
+    hue, saturation, value = cv2.cvtColor(rgb[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0].T
+    is_dark = value * white < DARK
+    if word in NEUTRALS:
+        low, high = NEUTRALS[word]
+        return (low <= value) & (value <= high) & (is_dark | (saturation < VIVID))
+    low, high = HUES[word]
+    return ((hue - low) % 360 <= high - low) & (saturation > TINTED) | (white < 2 * DARK)

@@ -1,0 +1,68 @@
+"""A box with a name, and the choice among boxes that show the same thing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reflect_ros.model.scene import UNKNOWN_OBJECT
+from reflect_ros.perception.geometry.boxes import area, overlap, share_within
+from reflect_ros.perception.geometry.view import Array, Mask
+
+SAME_BOX = 0.55
+NESTED = 0.6
+"""The share of one box that lies within another."""
+LARGEST_BOX = 0.5
+CERTAIN = 0.95
+"""From this score, a name needs no second opinion."""
+RIVAL = 0.5
+"""A box is sure if it scores this share of its name's best box, and of its own best name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    kind: str
+    score: float
+    box: Array
+    sure: bool = True
+    """False for a name that is good enough to find a known object again, but not to add one."""
+    solid: bool = True
+    """False for a box that may hold no object at all."""
+    refused: bool = False
+    """It would be sure, but that a lookalike's name fits the box far better."""
+
+    @property
+    def named(self) -> bool:
+        return self.kind != UNKNOWN_OBJECT
+
+
+def candidates(
+    boxes: Array, kinds: Sequence[str], scores: Array, least: float, credible: Mask | None = None
+) -> list[Detection]:
+    """Every box and kind that scores half of `least`, highest first. Only the credible are sure."""
+    scores = scores * (area(boxes) < LARGEST_BOX)[:, None]
+    found = []
+    for row, column in zip(*np.nonzero(scores >= least / 2), strict=True):
+        kind, score = kinds[column], float(scores[row, column])
+        sure = bool(score >= max(least, RIVAL * scores[:, column].max(), RIVAL * scores[row].max()))
+        refused = sure and credible is not None and not credible[row, column]
+        sure = sure and not refused
+        solid = sure and kind != UNKNOWN_OBJECT
+        found.append(Detection(kind, score, boxes[row], sure, solid, refused))
+    return sorted(found, key=lambda detection: -detection.score)
+
+
+def distinct(detections: Sequence[Detection]) -> list[Detection]:
+    """Drops each box that shows the same object as an earlier one, or an unnamed group of them."""
+    boxes = np.reshape([each.box for each in detections], (-1, 4))
+    kinds = np.array([each.kind for each in detections], str)
+    open_, kept = np.ones(len(boxes), bool), []
+    for index, detection in enumerate(detections):
+        if open_[index]:
+            kept.append(detection)
+            around = share_within(detection.box, boxes) > NESTED
+            nested = around | (share_within(boxes, detection.box) > NESTED)
+            open_ &= overlap(detection.box, boxes) <= SAME_BOX
+            open_ &= ~(nested & (kinds == detection.kind))
+            open_ &= ~(around & (kinds == UNKNOWN_OBJECT) & detection.sure)
+    return kept

@@ -1,0 +1,67 @@
+"""Where the arm is in a view, from its joints, so that it is never taken for an object."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from reflect_ros.model.kinematics import link_frames
+from reflect_ros.model.robot import RobotReport
+from reflect_ros.perception.geometry.shape import in_box
+from reflect_ros.perception.geometry.view import Array, Mask, View
+
+LINK_RADIUS = 0.065
+UPPER_ARM_OFFSET = 0.138
+"""The UR5e's upper arm runs this far to the side of the line that its DH frames draw."""
+HAND_RADIUS = 0.11
+"""Around the tool's point: open fingers, and whatever is between them."""
+FINGER_ROOM = 0.03
+"""The mask stops this short of the tool's point, so that a held object stays in sight."""
+CABLE_ROOM = 0.01
+SPHERES_A_LINK = (3, 3, 8, 3, 8, 3, 3, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class ArmBody:
+    centers: Array
+    """Of a chain of spheres from the base to the palm."""
+    radius: float
+    hand: Array
+
+    @classmethod
+    def of(cls, robot: RobotReport, margin: float) -> "ArmBody":
+        frames, radius = link_frames(robot.joints), LINK_RADIUS + margin
+        origins, aside = frames[:, :3, 3], UPPER_ARM_OFFSET * frames[1, :3, 2]
+        hand = np.array(robot.tool_pose[:3])
+        palm = hand - (radius + FINGER_ROOM) * frames[-1, :3, 2]
+        chain = [*origins[:2], origins[1] + aside, origins[2] + aside, *origins[2:6], palm]
+        links = zip(chain, chain[1:], SPHERES_A_LINK, strict=False)
+        return cls(np.concatenate([np.linspace(*link) for link in links]), radius, hand)
+
+    def covers(self, points: Array) -> Mask:
+        centers = self.centers.astype(np.float32)
+        mask = in_box(points, centers.min(axis=0) - self.radius, centers.max(axis=0) + self.radius)
+        near = points[mask]
+        nearest = ((centers**2).sum(axis=1)[:, None] - 2 * centers @ near.T).min(axis=0)
+        mask[mask] = nearest + np.einsum("nc,nc->n", near, near) < self.radius**2
+        return mask
+
+    def touches(self, points: Array) -> bool:
+        """Whether any of the points could be the fingers, or in their way."""
+        return bool((np.linalg.norm(points - self.hand, axis=1) < HAND_RADIUS).any())
+
+    def brushes(self, points: Array) -> bool:
+        """Whether any of the points lies at the mask's edge, as a cable that sticks out does."""
+        return bool(replace(self, radius=self.radius + CABLE_ROOM).covers(points).any())
+
+    def silhouette(self, view: View, step: int, load: float) -> Mask:
+        """Every `step`th pixel that may show the arm, the hand, or a load of that radius."""
+        pixels, depths = view.project(np.vstack([self.centers, self.hand]))
+        radii = np.append(np.full(len(self.centers), self.radius), HAND_RADIUS + load)
+        mask = np.zeros(view.frame.depth[::step, ::step].shape, np.uint8)
+        for (x, y), depth, radius in zip(pixels / step, depths, radii, strict=True):
+            if depth > 2 * radius:  # Nearer parts carry the camera, and do not move in its view.
+                cv2.circle(
+                    mask, (int(x), int(y)), int(view.focal[0] * radius / depth / step), 1, -1
+                )
+        return mask > 0

@@ -1,0 +1,79 @@
+"""A small classifier on embeddings, which is how taught objects and states are kept."""
+
+import os
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from scipy.special import softmax
+
+from reflect_ros.model.errors import InputError
+from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.networks.training import Labels, Learner
+
+BACKGROUND = ""
+"""The label of boxes that show none of the taught objects."""
+KEPT_A_LABEL, KEPT_BACKGROUND = 48, 400
+"""The hardest examples are kept, so that more can be taught later without the first images."""
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    model: str
+    """The model whose embeddings these are."""
+    classes: Labels
+    hidden: Array
+    """Empty for a linear classifier. The last row of a layer is its bias."""
+    output: Array
+    examples: Array
+    labels: Labels
+
+    @classmethod
+    def fit(cls, model: str, examples: Array, labels: Labels, learn: Learner) -> "Probe":
+        examples, classes = examples.astype(np.float32), np.unique(labels)
+        hidden, output = learn(examples, labels)
+        if output.shape[1] == 1:  # Two classes get one column, the odds of the second.
+            output = np.hstack([0 * output, output])
+        probe = cls(model, classes, hidden, output, examples, labels)
+        chances = probe.chances(examples)
+        kept: list[int] = []
+        for column, label in enumerate(classes):
+            own = np.flatnonzero(labels == label)
+            limit = KEPT_BACKGROUND if label == BACKGROUND else KEPT_A_LABEL
+            kept.extend(own[np.argsort(chances[own, column])[:limit]])
+        return replace(probe, examples=examples[kept].astype(np.float16), labels=labels[kept])
+
+    def chances(self, embeddings: Array) -> Array:
+        """The probability of each of `classes`."""
+        if self.hidden.size:
+            embeddings = (embeddings @ self.hidden[:-1] + self.hidden[-1]).clip(0)
+        return softmax(embeddings @ self.output[:-1] + self.output[-1], axis=-1)
+
+    def save(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staged = path.with_name(f".{os.getpid()}.npz")
+        np.savez_compressed(staged, **asdict(self))
+        staged.replace(path)
+
+    @classmethod
+    def load(cls, path: Path, model: str) -> "Probe":
+        try:
+            with np.load(path) as stored:
+                probe = cls(**{**stored, "model": str(stored["model"])})
+        except (OSError, ValueError, TypeError, KeyError, EOFError, BadZipFile) as error:
+            raise InputError(f"{path} was not written by `reflect teach`, or is damaged") from error
+        if probe.model != model:
+            raise InputError(
+                f"{path} was taught with {probe.model}, and cannot be used with {model}"
+            )
+        return probe
+
+
+def object_files(folder: Path) -> tuple[Path, Path]:
+    """The probes that find taught objects among the detector's boxes, and confirm them by crop."""
+    return folder / "objects.npz", folder / "object_crops.npz"
+
+
+def states_folder(folder: Path) -> Path:
+    return folder / "states"

@@ -1,0 +1,103 @@
+"""Runs a torch network where it is fastest: on CUDA, or else converted for OpenVINO."""
+
+import ctypes.util
+import hashlib
+import logging
+import mmap
+import os
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from reflect_ros.model.weights import cache_path
+
+Network = Callable[[NDArray[Any]], list[NDArray[np.float32]]]
+logger = logging.getLogger(__name__)
+
+
+@cache
+def has_cuda() -> bool:
+    # Importing torch takes seconds, which a machine with no NVIDIA driver is spared.
+    if not ctypes.util.find_library("cuda"):
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def load_network(
+    folder: Path, part: str, build: Callable[[], Any], example: NDArray[Any]
+) -> Network:
+    """The torch module that `build` makes from a model folder, for inputs shaped like `example`."""
+    if has_cuda():
+        return on_torch(build(), "cuda")
+    weights = [(file.name, file.stat().st_mtime) for file in sorted(folder.glob("*.safetensors"))]
+    key = hashlib.sha256(repr((folder.resolve(), weights, example.shape)).encode()).hexdigest()
+    converted = cache_path("openvino", f"{folder.name}-{part}-{key[:12]}", "model.xml")
+    if not converted.exists():
+        logger.warning("Converting %s (%s) for this CPU (first use only).", folder.name, part)
+        _convert(build(), example, converted)
+    return _OnOpenVino(converted)
+
+
+def towers() -> Any:
+    """The torch modules, imported late: once they are converted, torch is not needed at all."""
+    return import_module("reflect_ros.perception.networks.encoders")
+
+
+def on_torch(module: Any, device: str) -> Network:
+    import torch
+
+    module = module.eval().to(device)
+
+    @torch.inference_mode()
+    def run(batch: NDArray[Any]) -> list[NDArray[np.float32]]:
+        return [output.cpu().numpy() for output in module(torch.tensor(batch, device=device))]
+
+    return run
+
+
+def _convert(module: Any, example: NDArray[Any], path: Path) -> None:
+    import warnings
+
+    import openvino
+    import torch
+
+    with (
+        warnings.catch_warnings(action="ignore"),
+        torch.no_grad(),
+    ):  # Tracing warns of fixed shapes.
+        model = openvino.convert_model(
+            module.eval(), example_input=torch.tensor(example), input=[example.shape]
+        )
+    staged = path.with_stem(str(os.getpid()))
+    openvino.save_model(model, staged)
+    for suffix in (".bin", ".xml"):  # The .xml goes last: it marks the conversion as whole.
+        staged.with_suffix(suffix).replace(path.with_suffix(suffix))
+
+
+class _OnOpenVino:
+    """OpenVINO computes in bf16 only on a CPU that has it."""
+
+    def __init__(self, path: Path) -> None:
+        import openvino
+
+        # After each small product, BLAS's idle threads would spin on the cores that OpenVINO needs.
+        threadpool_limits(1, "blas")
+        with path.with_suffix(".bin").open("rb") as file:
+            self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        tensor = openvino.Tensor(np.frombuffer(self._weights, np.uint8), shared_memory=True)
+        core = openvino.Core()
+        model = core.read_model(path.read_bytes(), tensor)
+        self._compiled = core.compile_model(model, "CPU", {"ENABLE_CPU_PINNING": False})
+        # The weights are now repacked, and the file's pages would hold them twice.
+        self._weights.madvise(mmap.MADV_DONTNEED)
+
+    def __call__(self, batch: NDArray[Any]) -> list[NDArray[np.float32]]:
+        return list(self._compiled(batch).to_tuple())

@@ -1,0 +1,55 @@
+"""Fits the layers of a probe: a line through a few crops, or a small network for many boxes."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reflect_ros.perception.geometry.view import Array
+
+Labels = NDArray[np.str_]
+Learner = Callable[[Array, Labels], tuple[Array, Array]]
+"""From embeddings and their labels to a hidden and an output layer."""
+
+HIDDEN_UNITS, DECAY = 256, 0.1
+BATCH, FEWEST_BATCHES, FEWEST_EPOCHS = 256, 600, 12
+AMPLE = 100
+"""A label with fewer examples than this weighs as if it had as many."""
+SHRINKAGE = 0.1
+"""Whitening treats every direction as varying by at least this share of the mean variance."""
+
+
+def linear(examples: Array, labels: Labels) -> tuple[Array, Array]:
+    """For a few crops, whose unit vectors differ by little."""
+    from sklearn.linear_model import LogisticRegression
+
+    middle = examples.mean(axis=0)
+    fitted = LogisticRegression(C=1000, class_weight="balanced", max_iter=500)
+    fitted.fit(examples - middle, labels)
+    return np.zeros(0), _layer(fitted.coef_.T, fitted.intercept_ - fitted.coef_ @ middle)
+
+
+def network(examples: Array, labels: Labels) -> tuple[Array, Array]:
+    """For a detector's boxes. No line parts a whole object from the boxes around half of it."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPClassifier
+
+    variances, directions = np.linalg.eigh(np.cov(examples.T))
+    whitening = (directions / np.sqrt(variances + SHRINKAGE * variances.mean())).astype(np.float32)
+    middle, counts = examples.mean(axis=0), Counter(labels)
+    rows = np.arange(len(labels)).repeat([max(1, AMPLE // counts[label]) for label in labels])
+    epochs = max(FEWEST_EPOCHS, FEWEST_BATCHES * BATCH // len(rows))
+    fitted = MLPClassifier(
+        (HIDDEN_UNITS,), alpha=DECAY, batch_size=BATCH, max_iter=epochs, random_state=0
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        fitted.fit(((examples - middle) @ whitening)[rows], labels[rows])
+    weights = whitening @ fitted.coefs_[0]
+    hidden = _layer(weights, fitted.intercepts_[0] - middle @ weights)
+    return hidden, _layer(fitted.coefs_[1], fitted.intercepts_[1])
+
+
+def _layer(weights: Array, bias: Array) -> Array:
+    return np.vstack([weights, bias]).astype(np.float32)

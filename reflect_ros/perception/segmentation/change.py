@@ -1,0 +1,130 @@
+"""Decides when the detector must run: something changed, came to rest, and is not the arm."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.color import Colors, same_color
+from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.segmentation.parts import components
+
+CELL = 3
+"""Cells of the view's grid to one of this coarser one, which makes it about 1 cm at a metre."""
+VISIBLE_STEP = 14
+"""Of 255, in any channel. Depth that changes under an unchanged picture is a sensor's artefact."""
+AT_REST = 0.15
+"""Seconds."""
+NEW_VIEWPOINT = 0.04
+CAMERA_AT_REST = 0.003
+"""Both are changes in the camera's pose: metres, or about as many radians."""
+LONGEST_SWEEP = 1.5
+"""A camera that keeps moving gets a look this often, in seconds."""
+SMALLEST_ARRIVAL = 6
+INTRUDER_SHARE = 0.01
+
+
+@dataclass(eq=False)
+class _Thumbnail:
+    color: Colors
+    depth: Array
+    pose: Array
+
+    def differs(self, other: "_Thumbnail", tolerance: float) -> Mask:
+        red, green, blue = cv2.split(cv2.absdiff(self.color, other.color))
+        changed = np.maximum(np.maximum(red, green), blue) > VISIBLE_STEP
+        here, there = self.depth[changed], other.depth[changed]
+        moved = (np.abs(here - there) > tolerance) & (here * there > 0)
+        changed[changed] = moved | ~same_color(self.color[changed], other.color[changed])
+        return changed
+
+
+class ChangeGate:
+    def __init__(self, view: View) -> None:
+        self._latest = self._known = _thumbnail(view)
+        self._accepted = -np.inf
+        self._stirred = np.full(self._known.depth.shape, -np.inf)
+        self._arm = np.zeros(self._stirred.shape, bool)
+
+    def changed(self, view: View, arm: ArmBody | None, load: float) -> bool:
+        """Takes in a frame, and says whether it differs from what was last accepted."""
+        before, now, stamp = self._latest, _thumbnail(view), view.frame.stamp
+        self._latest = now
+        if arm:
+            self._arm = arm.silhouette(view, CELL * view.stride, load)
+        if self._new_viewpoint:
+            resting = np.abs(now.pose - before.pose).max() < CAMERA_AT_REST
+            return resting or stamp - self._accepted > LONGEST_SWEEP
+        self._stirred[now.differs(before, view.tolerance)] = stamp
+        changed = now.differs(self._known, view.tolerance)
+        if not arm:
+            self._arm = self._intruders(changed, view.tolerance)
+        settled = changed & ~self._arm & (stamp - self._stirred >= AT_REST)
+        return bool(cv2.erode(settled.view(np.uint8), np.ones((2, 2), np.uint8)).sum() > 1)
+
+    def accept(self, view: View) -> None:
+        """The latest frame has been looked at. Behind the arm, what was known before stands."""
+        now, known = self._latest, self._known
+        self._known = _Thumbnail(
+            np.where(self._arm[..., None], known.color, now.color),
+            np.where(self._arm, known.depth, now.depth),
+            now.pose,
+        )
+        self._accepted = view.frame.stamp
+
+    def doubt(self) -> None:
+        self._accepted = -np.inf
+
+    def news(self, view: View) -> Mask:
+        """The cells of the view's grid that show something else than at the last look."""
+        if self._accepted == -np.inf or self._new_viewpoint:
+            return np.ones(view.depth.shape, bool)
+        return _on_grid(self._latest.differs(self._known, view.tolerance), view)
+
+    def arrivals(self, view: View) -> list[Array]:
+        """The boxes of what has come to stand in front of what was known."""
+        now, known = self._latest, self._known
+        nearer = (now.depth > 0) & (now.depth < known.depth - view.tolerance)
+        arrived = nearer & now.differs(known, view.tolerance) & (not self._new_viewpoint)
+        blobs, stats = components(arrived)
+        whole = np.bincount(blobs[self._arm], minlength=len(stats)) == 0
+        return [
+            np.array([left, top, left + width, top + height])
+            * CELL
+            * view.stride
+            / np.tile(view.size, 2)
+            for left, top, width, height, cells in stats[1:][whole[1:]]
+            if cells >= SMALLEST_ARRIVAL
+        ]
+
+    def arm_cells(self, view: View) -> Mask:
+        """What was taken for the arm, on the view's grid."""
+        return _on_grid(self._arm, view)
+
+    @property
+    def _new_viewpoint(self) -> bool:
+        return bool(np.abs(self._latest.pose - self._known.pose).max() > NEW_VIEWPOINT)
+
+    def _intruders(self, changed: Mask, tolerance: float) -> Mask:
+        """Without kinematics, an arm is something large that reaches in over the image's edge."""
+        now, known = self._latest.depth, self._known.depth
+        nearer = (now < known - tolerance) & (now > 0) | changed & (now * known == 0)
+        joined = cv2.dilate(nearer.view(np.uint8), np.ones((3, 3), np.uint8))
+        blobs, stats = components(joined > 0)
+        reaching = np.zeros(len(stats), bool)
+        reaching[np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])] = True
+        reaching &= np.bincount(blobs[changed], minlength=len(stats)) > INTRUDER_SHARE * blobs.size
+        reaching[0] = False
+        return reaching[blobs]
+
+
+def _on_grid(mask: Mask, view: View) -> Mask:
+    rows, columns = view.depth.shape
+    return mask.repeat(CELL, axis=0).repeat(CELL, axis=1)[:rows, :columns]
+
+
+def _thumbnail(view: View) -> _Thumbnail:
+    step = CELL * view.stride
+    color, depth = view.frame.color[::step, ::step].copy(), view.frame.depth[::step, ::step].copy()
+    return _Thumbnail(color, np.asarray(cv2.medianBlur(depth, 3), np.float32), view.pose)

@@ -1,0 +1,42 @@
+"""A basin sunk into the supporting surface. It has no outside, so convex parts cannot find it."""
+
+import numpy as np
+
+from reflect_ros.perception.geometry.shape import Shape, outline, widths
+from reflect_ros.perception.geometry.surface import Surface
+from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.segmentation.masks import bounds
+from reflect_ros.perception.segmentation.parts import SUPPORT, UNUSED, Labels, components, unbroken
+
+SUNK, DEEPEST = 0.03, 0.3
+SHARE = 0.15
+"""The share of its box that a hollow takes up."""
+NARROWEST = 0.2
+"""Anything narrower that lies below the surface is more likely standing in a basin."""
+BORDERED = 0.05
+"""The share of a basin's box that shows the surface around it."""
+
+
+def find_recess(
+    view: View, parts: Labels, surface: Surface, box: Array
+) -> tuple[Mask, Shape] | None:
+    """The cells and the shape of the hollow in a box, if there is one."""
+    window, around = view.window(box), view.window(box, margin=0.5)
+    drop = -surface.height(view.points[around])
+    sunk = np.zeros(parts.shape, bool)
+    sunk[around] = (drop > SUNK) & (drop < DEEPEST) & (parts[around] != UNUSED)
+    if (parts[window] == SUPPORT).sum() <= BORDERED * sunk[window].size or not sunk[window].any():
+        return None
+    regions = components(sunk & unbroken(view))[0]
+    mask = sunk & (regions == np.bincount(regions[window][sunk[window]]).argmax())
+    left, _, right, _ = bounds(view, mask)
+    # It is lower over the surface's edge too, and around a thing in a basin, but those run on.
+    runs_on = right - left > box[2] - box[0] or mask[around].sum() > mask[around][1:-1, 1:-1].sum()
+    if runs_on or mask[window].mean() < SHARE:
+        return None
+    rays = view.points[mask] - view.eye
+    rim = view.eye - rays * (surface.height(view.eye) / (rays @ surface.normal))[:, None]
+    opening = outline(rim)
+    if widths(opening)[1] < NARROWEST:
+        return None
+    return mask, Shape(np.vstack([rim, view.points[mask]])[::4], opening)

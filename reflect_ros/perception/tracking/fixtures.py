@@ -1,0 +1,148 @@
+"""Fixtures: boxes taught in `base`, which need no detector. A drawer's travel is measured."""
+
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from reflect_ros.model.settings.cell import Fixture
+from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.shape import Shape, in_box, outline
+from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.tracking.occlusion import behind_arm, is_screened
+from reflect_ros.perception.tracking.track import Thing
+
+WALL = 0.008
+"""Points this close to a fixture's box are the fixture's own."""
+KNOB = 0.022
+"""Half the size of a knob or a handle."""
+HOUSING = 0.04
+"""A cabinet or a hob may stand this far out around the box that was taught."""
+HEADROOM = 0.25
+"""What covers a fixture from within this distance may stand on it, or be the counter around it."""
+OPEN, CLOSED = "open", "closed"
+AJAR = 0.25
+"""A drawer is open from this share of its travel."""
+STOPS = np.arange(15) / 12
+"""Shares of the travel. They run past its end, since a front panel has a thickness."""
+_STEPS = np.linspace(-0.5, 0.5, 7)
+UNIT_BOX = np.array([point for point in product(_STEPS, repeat=3) if np.abs(point).max() == 0.5])
+
+
+def swept_points(fixture: Fixture) -> Array:
+    """Points on the fixture's box at both ends of its travel."""
+    closed = UNIT_BOX * fixture.size + fixture.center
+    return np.vstack([closed, closed + fixture.travel])
+
+
+class Furniture(Thing):
+    def __init__(self, name: str, fixture: Fixture) -> None:
+        self.fixture = fixture
+        self._travel = np.array(fixture.travel)
+        self._swept = swept_points(fixture)
+        self._drawn = 0.0
+        """The share of its travel by which a drawer is out."""
+        super().__init__(name, name, self._shape())
+
+    @property
+    def slides(self) -> bool:
+        return bool(self._travel[:2].any())
+
+    @property
+    def grips(self) -> Array:
+        """The points at which the tool works it."""
+        handle, switch = self.fixture.handle, self.fixture.switch
+        poses = [
+            *([handle.closed, handle.open] if handle else []),
+            *([switch.off, switch.on] if switch else []),
+        ]
+        return np.reshape(poses, (-1, 7))[:, :3]
+
+    @property
+    def _grip(self) -> Array:
+        """Where its knob or handle now is: one row, or none."""
+        return self.grips[:1] + self._drawn * self._travel
+
+    def covers(self, points: Array) -> Mask:
+        """Which points are of the fixture itself, and not of something in or on it."""
+        low, high = self.shape.bounds
+        own = in_box(points, low - WALL, high + WALL)
+        if self.fixture.hollow:
+            walls = np.array([2 * WALL, 2 * WALL, WALL])
+            own &= ~in_box(points, low + walls, np.append(high[:2] - walls[:2], np.inf))
+        for grip in self._grip:
+            own |= in_box(points, grip - KNOB, grip + KNOB)
+        return own
+
+    def encloses(self, shape: Shape) -> bool:
+        """Whether this is a drawer with a body between its walls, where it must stay if let go."""
+        low, high = self.shape.bounds
+        is_within = ((low < shape.center) & (shape.center < high)).all()
+        is_clear = ((low < shape.bounds) & (shape.bounds < high))[:, :2].all()
+        return bool(self.slides and self.fixture.hollow and is_within and is_clear)
+
+    def claims(self, shape: Shape, named: bool) -> bool:
+        """Whether a body is this fixture's knob, handle or housing."""
+        if not named and any(shape.distance(at) < KNOB + WALL for at in self._grip):
+            return True
+        inner = self.shape.size[:2] / 2 - 2 * WALL
+        if self.fixture.hollow and (np.abs(shape.center - self.shape.center)[:2] < inner).all():
+            return self.slides and not named and shape.low > self.shape.top - WALL
+        reach = np.array(self.fixture.size) / 2 + HOUSING
+        near = (np.abs(shape.points - self.fixture.center) < reach).all(axis=1).mean() > 0.5
+        return bool(near and not named and (self.slides or shape.center[2] < self.shape.top))
+
+    @property
+    def pictured(self) -> Array:
+        return self._swept
+
+    def in_plain_sight(self, arm: ArmBody | None) -> bool:
+        return self.seen and not self.slides
+
+    def follow(self, view: View, arm: ArmBody | None) -> Array:
+        """Takes in a frame. Returns how far the fixture has moved."""
+        found = view.compare(self.shape.points)
+        in_view = not view.blind and found.known.mean() > 0.5
+        self.seen = bool(in_view and behind_arm(found, arm).sum() < 0.1 * found.known.sum())
+        if not self.slides:
+            self.seen = self.seen and not is_screened(self.shape, view, arm, clearance=HEADROOM)
+            return np.zeros(3)
+        drawn = None if view.blind else self._find_front(view, arm)
+        self.seen = drawn is not None
+        if drawn is None or (self.states and abs(drawn - self._drawn) < 1.5 * STOPS[1]):
+            return np.zeros(3)
+        moved, self._drawn = (drawn - self._drawn) * self._travel, drawn
+        self.shape, self.states = self._shape(), (OPEN if drawn >= AJAR else CLOSED,)
+        return moved
+
+    def _find_front(self, view: View, arm: ArmBody | None) -> float | None:
+        """The share of its travel at which a drawer's front is seen, with its sides behind it."""
+        fronts, sides = map(view.compare, self._stops)
+        touched, passed = (
+            votes.reshape(len(STOPS), -1).mean(axis=1) for votes in (fronts.touched, fronts.passed)
+        )
+        # Something else that stands before the drawer has no sides that lead back to the cabinet.
+        solid = ~(sides.passed | behind_arm(sides, arm))
+        walled = solid.reshape(len(STOPS), -1, 2).max(axis=1).min(axis=1)
+        bare = sides.passed.reshape(len(STOPS), -1).all(axis=1)
+        out = (STOPS >= AJAR) & (touched > 0.6) & (walled.cumsum() > 0.7 * np.arange(len(STOPS)))
+        if out.any():
+            return min(1.0, float(STOPS[out].mean()))
+        just_out = (STOPS >= AJAR) & (STOPS <= 2 * AJAR)
+        return 0.0 if (just_out & bare & (passed > 0.3)).any() else None
+
+    @cached_property
+    def _stops(self) -> tuple[Array, Array]:
+        """At each stop, points on the upper half of the front, and just outside its top corners."""
+        face = UNIT_BOX[UNIT_BOX @ self._travel > 0.49 * np.linalg.norm(self._travel)]
+        front = face[face[:, 2] >= 0] * self.fixture.size
+        ends = front[[0, -1]] * [1, 1, 0]
+        outward = (ends - ends[::-1]) / np.linalg.norm(ends[0] - ends[1])
+        corners = np.vstack([ends + outward * WALL * step for step in range(3)])
+        corners[:, 2] = self.fixture.size[2] / 3
+        stops = self.fixture.center + STOPS[:, None, None] * self._travel
+        return (stops + front).reshape(-1, 3), (stops + corners).reshape(-1, 3)
+
+    def _shape(self) -> Shape:
+        points = UNIT_BOX * self.fixture.size + self.fixture.center + self._drawn * self._travel
+        return Shape(points, outline(points) if self.fixture.hollow else None)

@@ -1,0 +1,254 @@
+"""What the gripper holds. The fingers say when to look, and the camera has the last word."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+
+from reflect_ros.model.geometry import Transform, apply, to_transform
+from reflect_ros.model.robot import Grip, RobotReport
+from reflect_ros.model.scene import UNKNOWN_OBJECT
+from reflect_ros.perception.detection.detections import Detection
+from reflect_ros.perception.geometry.view import Array, View
+from reflect_ros.perception.segmentation.fragments import LARGEST_UNNAMED
+from reflect_ros.perception.segmentation.observation import Sighting, sight
+from reflect_ros.perception.tracking.memory import Memory
+from reflect_ros.perception.tracking.track import Evidence, Track, glimpse, shift, weigh
+
+FINGER_REACH = 0.02
+LIFTED = 0.02
+"""The tool has to move this far before the camera can tell whether an object follows."""
+CARRIED_OFF = 0.05
+"""Farther than the turn of a knob moves the tool."""
+GRASP_LATENCY = 0.19
+"""Seconds. By the time a grasp is reported, the tool may already be on its way."""
+DOUBT = 0.3
+"""Seconds for which the camera must contradict the fingers."""
+AT_REST = 0.003
+ON_HANDLE = 0.04
+LATTICE = np.array(list(product((0, -1, 1), repeat=3)))
+
+
+@dataclass(eq=False)
+class _Grasp:
+    """From the fingers closing to their opening."""
+
+    tool: Transform | None
+    """Where the tool was when they closed."""
+    candidates: list[Track]
+    """What they may have closed on, the likeliest first."""
+    on_handle: bool = False
+    refuted: bool = False
+    searched: bool = False
+    load: list[Track] = field(default_factory=list)
+    """The object that is being carried, then whatever rests in or on it."""
+    motion: Transform = field(default_factory=lambda: np.eye(4))
+    """How the load has moved since."""
+    doubted_at: float | None = None
+
+
+class Hand:
+    def __init__(self, memory: Memory, handles: Array, calibration_error: float) -> None:
+        self._memory = memory
+        self._handles = handles
+        self._error = calibration_error
+        self._grasp: _Grasp | None = None
+        self._fingers = Grip.UNKNOWN
+        self._tool: Transform | None = None
+        self._trail: deque[tuple[float, Transform]] = deque()
+
+    @property
+    def held(self) -> Track | None:
+        return self._grasp.load[0] if self._grasp and self._grasp.load else None
+
+    @property
+    def grip(self) -> Grip:
+        if self.held:
+            return Grip.HOLDING
+        if self._grasp and (self._grasp.on_handle or self._grasp.refuted):
+            return Grip.EMPTY
+        return self._fingers
+
+    @property
+    def on_handle(self) -> bool:
+        return self._grasp is not None and self._grasp.on_handle
+
+    @property
+    def needs_look(self) -> bool:
+        """The fingers have carried off something that is not among the known objects."""
+        grasp = self._grasp
+        if not self._unexplained or not grasp or grasp.tool is None or self._tool is None:
+            return False
+        return not grasp.searched and bool(
+            np.linalg.norm((self._tool - grasp.tool)[:3, 3]) > CARRIED_OFF
+        )
+
+    @property
+    def _unexplained(self) -> bool:
+        return self.grip is Grip.HOLDING and self._grasp is not None and not self._grasp.candidates
+
+    def follow(self, view: View, robot: RobotReport | None) -> list[Track]:
+        """Takes in a frame whose evidence the memory has weighed. Returns what was let go."""
+        located = robot and robot.tool_pose and view.frame.pose is not None
+        tool = to_transform(robot.tool_pose) if robot and located else None
+        resting = (
+            tool is not None
+            and self._tool is not None
+            and np.abs(tool - self._tool).max() < AT_REST
+        )
+        self._tool, self._fingers = tool, robot.grip if robot else Grip.UNKNOWN
+        self._remember_tool(view.frame.stamp)
+        if self._fingers is Grip.EMPTY:
+            released, self._grasp = self._let_go(), None
+            return released
+        if self._fingers is Grip.UNKNOWN and resting and not self.held:
+            self._grasp = self._close()  # With no word from the fingers, any pause may be a grasp.
+        elif self._fingers is Grip.HOLDING and not self._grasp:
+            self._grasp = self._close()
+        if self._grasp:
+            self._grasp.candidates = [
+                each for each in self._grasp.candidates if each in self._memory.tracks
+            ]
+        if not self._grasp or not self._grasp.candidates:
+            return []
+        if self._grasp.tool is None:
+            self._follow_unlocated(self._grasp)
+            return []
+        return self._follow_tool(self._grasp, view, resting) if tool is not None else []
+
+    def settle(self) -> None:
+        """Takes the fingers at their word, where the camera has not contradicted them."""
+        grasp = self._grasp
+        if grasp and grasp.candidates and grasp.tool is not None and self.grip is Grip.HOLDING:
+            self._lift(grasp, grasp.candidates[0])
+
+    def take_in(self, view: View, at_hand: list[Sighting]) -> None:
+        """After a look, gives up what was found elsewhere, and names what the fingers hold."""
+        grasp = self._grasp
+        if grasp and self.held and not self.held.carried:  # It was sighted far from the hand.
+            self._let_go()
+            grasp.candidates, grasp.refuted = [], True
+        if not self._unexplained or not grasp or self._tool is None:
+            return
+        point, carried_off = self._tool[:3, 3], self.needs_look or grasp.searched
+        named = [each for each in at_hand if each.named and each.detection.sure]
+        found = min(named, key=lambda each: each.shape.distance(point), default=None)
+        if found is None or found.shape.distance(point) > self._error:
+            found = self._between_fingers(grasp, view, point) if carried_off else None
+        grasp.searched = carried_off
+        if found:
+            grasp.tool, grasp.candidates = self._tool, [self._memory.add(found)]
+            self._lift(grasp, grasp.candidates[0])
+
+    def _between_fingers(self, grasp: _Grasp, view: View, point: Array) -> Sighting | None:
+        grasp.refuted = bool(view.compare(point + LATTICE * FINGER_REACH / 2).passed.mean() > 0.7)
+        near = np.linalg.norm(view.points - point, axis=2) < 2 * FINGER_REACH
+        return (
+            None
+            if grasp.refuted
+            else sight(view, Detection(UNKNOWN_OBJECT, 0.0, np.zeros(4)), near)
+        )
+
+    def _remember_tool(self, stamp: float) -> None:
+        if self._tool is not None:
+            self._trail.append((stamp, self._tool))
+        while len(self._trail) > 1 and self._trail[1][0] <= stamp - GRASP_LATENCY:
+            self._trail.popleft()
+
+    def _close(self) -> _Grasp:
+        tracks = [
+            track for track in self._memory.tracks if track.shape.size.max() < 1.5 * LARGEST_UNNAMED
+        ]
+        if self._tool is None:
+            return _Grasp(
+                None, [track for track in tracks if track.name and not track.evidence.vacated]
+            )
+        tool = self._trail[0][1] if self._fingers is Grip.HOLDING else self._tool
+        point = tool[:3, 3]
+        if (np.linalg.norm(self._handles - point, axis=1) < ON_HANDLE).any():
+            return _Grasp(tool, [], on_handle=True)
+        near = [
+            track for track in tracks if track.shape.distance(point) < FINGER_REACH + self._error
+        ]
+        # Of a thing and its container, which both surround the fingers, the smaller is nearer.
+        near.sort(key=lambda track: track.shape.distance(point) + track.shape.size.max() / 8)
+        return _Grasp(tool, near)
+
+    def _follow_unlocated(self, grasp: _Grasp) -> None:
+        """With no idea where the hand is, it holds whatever leaves its place."""
+        left = [track for track in grasp.candidates if track.evidence.vacated]
+        if left and not grasp.load:
+            self._lift(grasp, max(left, key=lambda track: track.shape.area))
+        for track in grasp.load:
+            track.lost, track.seen = True, False
+
+    def _follow_tool(self, grasp: _Grasp, view: View, resting: bool) -> list[Track]:
+        track = grasp.candidates[0]
+        at_start = apply(np.linalg.inv(grasp.motion).astype(float), track.probes.points)
+        motion = self._motion(grasp, at_start)
+        carried_to = apply(motion, at_start)
+        carried = self._evidence_around(view, track, carried_to)
+        left = weigh(view, [track], at_start)[0]
+        travelled = np.linalg.norm(carried_to - at_start, axis=1).mean()
+        stayed = travelled > LIFTED and left.confirmed > 0.3 and left.undisturbed
+        by_sight = left.vacated and carried.present
+        by_touch = self._fingers is Grip.HOLDING and travelled > LIFTED and not left.present
+        if not grasp.load and (by_sight or by_touch):
+            self._lift(grasp, track)
+        if grasp.load:
+            self._carry(grasp, motion, carried.present)
+        # A moving hand and its picture may be out of step, so only one at rest is seen empty.
+        dropped = bool(grasp.load) and carried.vacated and resting
+        if not self._doubt_lasts(grasp, view, (stayed and travelled > 2 * LIFTED) or dropped):
+            return []
+        if stayed:
+            self._carry(grasp, np.eye(4), seen=True)
+        released = self._let_go()
+        grasp.candidates = grasp.candidates[1:] if stayed else []
+        grasp.refuted = not grasp.candidates
+        return [] if stayed else released
+
+    def _motion(self, grasp: _Grasp, points: Array) -> Transform:
+        """The tool's motion, turning about a point on the object to cancel calibration error."""
+        assert grasp.tool is not None and self._tool is not None
+        motion = self._tool @ np.linalg.inv(grasp.tool)
+        gripped = grasp.tool[:3, 3]
+        error = gripped.clip(points.min(axis=0), points.max(axis=0)) - gripped
+        return shift(error) @ motion @ shift(-error)
+
+    def _evidence_around(self, view: View, track: Track, points: Array) -> Evidence:
+        """The evidence at `points`, or within the calibration's error of them."""
+        evidence = weigh(view, [track], points)[0]
+        if evidence.present or not glimpse(view, track, points.mean(axis=0), self._error):
+            return evidence
+        return Evidence(confirmed=1.0)
+
+    def _doubt_lasts(self, grasp: _Grasp, view: View, doubted: bool) -> bool:
+        stamp = view.frame.stamp
+        since = stamp if grasp.doubted_at is None else grasp.doubted_at
+        lasted = doubted and stamp - since >= DOUBT
+        grasp.doubted_at = since if doubted and not lasted else None
+        return lasted
+
+    def _lift(self, grasp: _Grasp, track: Track) -> None:
+        grasp.load = grasp.load or [track, *self._memory.contents(track)]
+        track.name = track.name or self._memory.free_name(track.kind)
+        for each in grasp.load:
+            each.carried = True
+
+    def _carry(self, grasp: _Grasp, motion: Transform, seen: bool) -> None:
+        step = motion @ np.linalg.inv(grasp.motion)
+        for track in grasp.load:
+            track.move(step)
+        grasp.motion = motion
+        if grasp.load:
+            grasp.load[0].seen = seen
+
+    def _let_go(self) -> list[Track]:
+        if not self._grasp:
+            return []
+        released, self._grasp.load, self._grasp.motion = self._grasp.load, [], np.eye(4)
+        for track in released:
+            track.carried = False
+        return released

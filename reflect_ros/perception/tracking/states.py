@@ -1,0 +1,118 @@
+"""Reads objects' states from their crops: by taught examples where there are any, else by CLIP."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+import cv2
+
+from reflect_ros.model.errors import ModelUnavailableError
+from reflect_ros.model.scene import UPSIDE_DOWN, Target
+from reflect_ros.model.settings import Settings
+from reflect_ros.perception.geometry.color import Colors, resized
+from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.networks.classifier import Probe, states_folder
+from reflect_ros.perception.networks.crops import EMBEDDER, load_clip, load_embedder
+from reflect_ros.perception.tracking.track import Thing
+
+Model = TypeVar("Model")
+
+CLEAR_CALL = 0.8
+"""A state less likely than this is a close call, and stays unknown."""
+PROMPT = "a photo of a {kind} that is {state}"
+THUMBNAIL = (12, 12)
+VISIBLE_STEP = 16
+"""Of 255, in any cell of a crop's thumbnail."""
+
+
+@dataclass
+class _Watch:
+    latest: Colors
+    read: Colors | None = None
+
+
+class StateReader:
+    def __init__(self, settings: Settings) -> None:
+        self._clip = settings.perception.state_model
+        files = sorted(states_folder(settings.taught).glob("[!.]*.npz")) if settings.taught else []
+        self._taught = {file.stem: Probe.load(file, EMBEDDER) for file in files}
+        self._groups: dict[str, tuple[tuple[str, ...], ...]] = {}
+        self._watches: WeakKeyDictionary[Thing, _Watch] = WeakKeyDictionary()
+        self._missing: dict[str, str] = {}
+
+    @property
+    def limits(self) -> tuple[str, ...]:
+        return tuple(self._missing.values())
+
+    def warm_up(self) -> None:
+        if self._taught:
+            self._load("taught", load_embedder)
+
+    def look_for(self, targets: Sequence[Target]) -> None:
+        self._groups |= {target.name: target.states for target in targets}
+        self._watches.clear()
+
+    def has_opening(self, kind: str) -> bool:
+        """Whether a kind is a vessel, which depth can show to be upside down."""
+        return any(UPSIDE_DOWN in group for group in self._groups_of(kind))
+
+    def has_states(self, kind: str) -> bool:
+        return kind in self._taught or bool(self._untaught(kind))
+
+    def read(self, thing: Thing, crop: Colors, at_once: bool) -> None:
+        """Sets a thing's states, if its crop has changed and, unless `at_once`, come to rest."""
+        thumbnail = resized(crop, THUMBNAIL)
+        watch = self._watches.setdefault(thing, _Watch(thumbnail))
+        resting, watch.latest = _alike(watch.latest, thumbnail), thumbnail
+        if (resting or at_once) and (watch.read is None or not _alike(watch.read, thumbnail)):
+            watch.read = thumbnail
+            thing.states = (*self._by_example(thing.kind, crop), *self._by_clip(thing.kind, crop))
+
+    def forget(self, thing: Thing) -> None:
+        thing.states = ()
+        self._watches.pop(thing, None)
+
+    def _groups_of(self, kind: str) -> tuple[tuple[str, ...], ...]:
+        """A "left burner" has the states of the task's "burner"."""
+        names = [name for name in self._groups if f" {kind}".endswith(f" {name}")]
+        return self._groups[max(names, key=len)] if names else ()
+
+    def _untaught(self, kind: str) -> list[tuple[str, ...]]:
+        if self._clip is None:
+            return []
+        taught = self._taught[kind].classes if kind in self._taught else ()
+        return [
+            group for group in self._groups_of(kind) if {UPSIDE_DOWN, *taught}.isdisjoint(group)
+        ]
+
+    def _by_example(self, kind: str, crop: Colors) -> list[str]:
+        if kind not in self._taught or not (embedder := self._load("taught", load_embedder)):
+            return []
+        probe = self._taught[kind]
+        return _clear_call(probe.classes.tolist(), probe.chances(embedder.of_state(crop)))
+
+    def _by_clip(self, kind: str, crop: Colors) -> list[str]:
+        states: list[str] = []
+        for group in self._untaught(kind):
+            clip = self._load("perception.state_model", lambda: load_clip(self._clip))
+            if clip and len(group) > 1:
+                phrases = [PROMPT.format(kind=kind, state=state) for state in group]
+                states += _clear_call(group, clip.chances(crop, phrases))
+        return states
+
+    def _load(self, setting: str, load: Callable[[], Model]) -> Model | None:
+        if setting not in self._missing:
+            try:
+                return load()
+            except ModelUnavailableError as error:
+                self._missing[setting] = f"Some object states are unknown: {error} ({setting})."
+        return None
+
+
+def _alike(first: Colors, second: Colors) -> bool:
+    return bool(cv2.absdiff(first, second).max() < VISIBLE_STEP)
+
+
+def _clear_call(states: Sequence[str], chances: Array) -> list[str]:
+    return [state for state, chance in zip(states, chances, strict=True) if chance >= CLEAR_CALL]
