@@ -7,7 +7,7 @@ from typing import Any
 from reflect_ros.batch.job import Job
 from reflect_ros.batch.provenance import contents_digest, episodes_digest, status_digest
 from reflect_ros.model.weights import revision
-from reflect_ros.reasoning.llm.request import PROBE, UNAVAILABLE, LlmError
+from reflect_ros.reasoning.llm.backends.request import PROBE, UNAVAILABLE, LlmError
 
 Row = dict[str, Any]
 
@@ -48,7 +48,9 @@ class Reuse:
     def _server_answers(self) -> bool:
         if not (settings := self._job.settings.llm).base_url:
             return False
-        from reflect_ros.reasoning.llm.server import Server  # The client is slow to import.
+        from reflect_ros.reasoning.llm.backends.server import (
+            Server,  # The client is slow to import.
+        )
 
         try:
             Server(settings).complete(PROBE)

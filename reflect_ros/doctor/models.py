@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reflect_ros.doctor.sample import Finding, Level, Sample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.weights import is_at_hand
-from reflect_ros.reasoning.llm.request import LlmError, Request
+from reflect_ros.reasoning.llm.backends.request import LlmError, Request
 
 
 def models_in_use(settings: Settings) -> dict[str, str]:
@@ -36,7 +36,7 @@ def check_models(_: Sample, settings: Settings) -> Iterator[Finding]:
 
 
 def _check_server(settings: Settings) -> Finding:
-    from reflect_ros.reasoning.llm.server import Server
+    from reflect_ros.reasoning.llm.backends.server import Server
 
     try:
         Server(settings.llm).complete(Request("doctor", "Answer in one word.", "Say yes.", 20))

@@ -20,7 +20,7 @@ from reflect_ros.nodes.base import ReflectNode, run
 from reflect_ros.nodes.inbox import IMAGE_BACKLOG, Inbox
 from reflect_ros.nodes.inputs import SensorInputs
 from reflect_ros.nodes.ports import Outlet
-from reflect_ros.reasoning.library import load_library
+from reflect_ros.reasoning.domain.library import load_library
 from reflect_ros.recording.watcher import Watcher
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO)

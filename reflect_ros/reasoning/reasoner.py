@@ -12,23 +12,23 @@ from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
-from reflect_ros.reasoning import paper, prompts
-from reflect_ros.reasoning.analysis import Assessment, assess, check_last_step, worded
-from reflect_ros.reasoning.correction import Corrector
-from reflect_ros.reasoning.doubts import unwatched
-from reflect_ros.reasoning.episode import ground
-from reflect_ros.reasoning.facts import listed
-from reflect_ros.reasoning.finding import Finding
-from reflect_ros.reasoning.grounding import as_call, match_by_meaning
-from reflect_ros.reasoning.library import load_library, require_skills
+from reflect_ros.reasoning.correction.planner import Corrector
+from reflect_ros.reasoning.diagnosis.analysis import Assessment, assess, check_last_step, worded
+from reflect_ros.reasoning.diagnosis.doubts import unwatched
+from reflect_ros.reasoning.diagnosis.finding import Finding
+from reflect_ros.reasoning.domain.facts import listed
+from reflect_ros.reasoning.domain.library import load_library, require_skills
+from reflect_ros.reasoning.domain.names import Names
+from reflect_ros.reasoning.domain.obstruction import with_obstructions
+from reflect_ros.reasoning.language.similarity import Embedder
+from reflect_ros.reasoning.language.wordings import Action
+from reflect_ros.reasoning.llm import paper, prompts
+from reflect_ros.reasoning.llm.backends.local import LocalModel
+from reflect_ros.reasoning.llm.backends.request import Backend, LlmError
 from reflect_ros.reasoning.llm.conversation import Conversation
-from reflect_ros.reasoning.llm.local import LocalModel
-from reflect_ros.reasoning.llm.request import Backend, LlmError
-from reflect_ros.reasoning.names import Names
-from reflect_ros.reasoning.obstruction import with_obstructions
-from reflect_ros.reasoning.similarity import Embedder
-from reflect_ros.reasoning.timeline import Timeline
-from reflect_ros.reasoning.wordings import Action
+from reflect_ros.reasoning.llm.grounding import as_call, match_by_meaning
+from reflect_ros.reasoning.replay.grounded_task import ground
+from reflect_ros.reasoning.replay.timeline import Timeline
 
 # An episode takes three LLM calls at most: two for what rules leave open, one to explain.
 DECIDING_CALLS = 2
@@ -47,7 +47,7 @@ class Reasoner:
 
     def warm_up(self) -> None:
         """Loads the planner and the models now, so that the first diagnosis is as quick as any."""
-        import_module("reflect_ros.reasoning.search")
+        import_module("reflect_ros.reasoning.correction.search")
         try:
             if self._backend:
                 self._backend.warm_up(prompts.EXPLAINING)
@@ -119,7 +119,9 @@ class Reasoner:
             return None
         if settings.base_url is None:
             return LocalModel(settings)
-        from reflect_ros.reasoning.llm.server import Server  # The client is slow to import.
+        from reflect_ros.reasoning.llm.backends.server import (
+            Server,  # The client is slow to import.
+        )
 
         return Server(settings)
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from math import inf
 
 from reflect_ros.model.settings import Settings
-from reflect_ros.reasoning.library import Skill, load_library
-from reflect_ros.reasoning.wordings import match_wording
+from reflect_ros.reasoning.domain.library import Skill, load_library
+from reflect_ros.reasoning.language.wordings import match_wording
 from reflect_ros.recording.activity import CLOSE, OPEN, Activity, Span, Stroke
 
 Pattern = str | None

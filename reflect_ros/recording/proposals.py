@@ -3,8 +3,8 @@
 from reflect_ros.model.scene import ProposedStates
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Task
+from reflect_ros.reasoning.language.targets import targets
 from reflect_ros.reasoning.reasoner import Reasoner
-from reflect_ros.reasoning.targets import targets
 
 
 def proposals(task: Task, reasoner: Reasoner, settings: Settings) -> list[ProposedStates]:

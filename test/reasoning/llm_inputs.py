@@ -3,7 +3,7 @@
 from reasoning.toy_cell import ToyCell
 
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.llm.request import Request
+from reflect_ros.reasoning.llm.backends.request import Request
 
 CAPITAL = Request("test", "Answer briefly.", "What is the capital of France?", 60)
 SERVE = Task(success="apple is in bowl", plan=("pick up apple", "put apple in bowl"))

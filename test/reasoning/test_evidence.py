@@ -13,15 +13,15 @@ from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import DISPLACED, Keyframe
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.analysis import assess
-from reflect_ros.reasoning.doubts import Doubt, Undecided
-from reflect_ros.reasoning.episode import ground
-from reflect_ros.reasoning.error_codes import REFUSALS, STOPS, WITHHELD
-from reflect_ros.reasoning.facts import Fact
-from reflect_ros.reasoning.library import load_library
-from reflect_ros.reasoning.llm.local import LocalModel
+from reflect_ros.reasoning.diagnosis.analysis import assess
+from reflect_ros.reasoning.diagnosis.doubts import Doubt, Undecided
+from reflect_ros.reasoning.domain.error_codes import REFUSALS, STOPS, WITHHELD
+from reflect_ros.reasoning.domain.facts import Fact
+from reflect_ros.reasoning.domain.library import load_library
+from reflect_ros.reasoning.llm.backends.local import LocalModel
 from reflect_ros.reasoning.reasoner import Reasoner
-from reflect_ros.reasoning.timeline import Timeline
+from reflect_ros.reasoning.replay.grounded_task import ground
+from reflect_ros.reasoning.replay.timeline import Timeline
 from reflect_ros.robot.arm import Fault
 from reflect_ros.summary.captions import read_captions
 

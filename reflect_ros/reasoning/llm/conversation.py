@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reflect_ros.model.diagnosis import Exchange
 from reflect_ros.model.settings.reasoning import LlmSettings
-from reflect_ros.reasoning.llm.request import (
+from reflect_ros.reasoning.llm.backends.request import (
     UNAVAILABLE,
     Backend,
     LlmDownError,

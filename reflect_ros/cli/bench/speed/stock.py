@@ -14,12 +14,12 @@ from reflect_ros.model.weights import model_folder
 from reflect_ros.perception.detection.recognition import PROMPT
 from reflect_ros.perception.networks.runtime import has_cuda
 from reflect_ros.perception.segmentation.observation import VOXEL
-from reflect_ros.reasoning.episode import ground
-from reflect_ros.reasoning.library import load_library
+from reflect_ros.reasoning.domain.library import load_library
+from reflect_ros.reasoning.llm.backends.local import LocalModel
 from reflect_ros.reasoning.llm.conversation import Conversation
-from reflect_ros.reasoning.llm.local import LocalModel
-from reflect_ros.reasoning.paper import explain_as_published
-from reflect_ros.reasoning.timeline import Timeline
+from reflect_ros.reasoning.llm.paper import explain_as_published
+from reflect_ros.reasoning.replay.grounded_task import ground
+from reflect_ros.reasoning.replay.timeline import Timeline
 
 TOKENS_READ, TOKENS_WRITTEN = 128, 6
 

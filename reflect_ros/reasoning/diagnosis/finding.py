@@ -1,0 +1,75 @@
+"""A failure as the evidence tells it, before any LLM has a say."""
+
+from dataclasses import dataclass
+
+from reflect_ros.model.diagnosis import Cause, Evidence, Failure, FailureKind
+from reflect_ros.reasoning.domain.beliefs import World
+from reflect_ros.reasoning.domain.facts import HAND_EMPTY, Fact, listed, sentence, the
+from reflect_ros.reasoning.replay.grounded_task import Step
+
+PLANNING_CAUSES = (Cause.MISSING_STEP, Cause.WRONG_ORDER, Cause.WRONG_STEP, Cause.AMBIGUOUS_STEP)
+THEN = " … "
+
+
+@dataclass(frozen=True)
+class Finding:
+    failure: Failure
+    explanation: str
+    evidence: tuple[Evidence, ...] = ()
+    key_words: tuple[str, ...] = ()
+    """What any other explanation must say as well, beside the culprits. See `in_order`."""
+    is_open: bool = False
+    """The rules found no cause, and the LLM may name one."""
+
+
+def finding(
+    cause: Cause,
+    step: Step,
+    explanation: str,
+    culprits: tuple[str, ...],
+    evidence: tuple[Evidence, ...] = (),
+    key_words: tuple[str, ...] = (),
+    time: float | None = None,
+) -> Finding:
+    """Without a `time`, the failure is placed at the step's end."""
+    when = step.subgoal.end if time is None else time
+    failure = Failure(kind_of(cause), cause, step.number, when, tuple(dict.fromkeys(culprits)))
+    return Finding(failure, sentence(explanation), evidence, key_words)
+
+
+def in_order(*words: str) -> str:
+    """Key words whose order carries the meaning, as in "bowl … instead of … mug"."""
+    return THEN.join(words)
+
+
+def kind_of(cause: Cause) -> FailureKind:
+    return FailureKind.PLANNING if cause in PLANNING_CAUSES else FailureKind.EXECUTION
+
+
+def actual(world: World, fact: Fact) -> str:
+    """What is so in place of a fact: "the mug is on top of the table, not inside the sink"."""
+    known = world.at(world.slot(fact))
+    if known == [HAND_EMPTY]:
+        return "the gripper is empty"
+    if not known or (fact.is_relation and fact.subject != known[0].subject):
+        return str(~fact)
+    if fact.is_relation and not fact.negated:
+        return f"{known[0]}, not {fact.predicate} {the(fact.object)}"
+    return listed(known)
+
+
+def evidence_for(world: World, *facts: Fact) -> tuple[Evidence, ...]:
+    """What is believed about each fact, true or not, with the time since when."""
+    found = []
+    for fact in facts:
+        belief = world.belief(fact)
+        if belief and (world.is_seen(fact) or world.names.seen.issuperset(fact.things)):
+            text = str(fact) if world.truth(fact) else actual(world, fact)
+            if not belief.seen:
+                text += ", if the steps that were not seen worked"
+            found.append(Evidence(max(belief.time, 0.0), sentence(text)))
+    return tuple(dict.fromkeys(found))
+
+
+def past(text: object) -> str:
+    return str(text).replace(" is ", " was ")

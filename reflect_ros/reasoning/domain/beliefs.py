@@ -1,0 +1,188 @@
+"""What is believed at one moment. A fact is true, false or not known; seen or only presumed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from reflect_ros.model.scene import Predicate
+from reflect_ros.reasoning.domain.facts import (
+    AT,
+    BESIDE,
+    FILLED,
+    HAND_EMPTY,
+    HELD,
+    INSIDE,
+    ON_TOP_OF,
+    PLACES,
+    Fact,
+)
+from reflect_ros.reasoning.domain.names import Names
+
+Slot = tuple[str, str]
+"""An object and one aspect of it. What is learnt of an aspect replaces what was believed."""
+GRIPPER: Slot = ("", HELD)
+PLACE, NEIGHBOURS = "#place", "#neighbours"
+_LEVEL = (Predicate.LEFT_OF, Predicate.RIGHT_OF)
+
+
+class Belief(NamedTuple):
+    facts: frozenset[Fact]
+    seen: bool = False
+    time: float = 0.0
+
+
+def _may_be_alike(content: str, other: str) -> bool:
+    """Distilled water is water, and anything is a liquid."""
+    words, others = (set(text.split()) - {"liquid"} for text in (content, other))
+    return words <= others or others <= words
+
+
+class World:
+    def __init__(self, names: Names, beliefs: dict[Slot, Belief] | None = None) -> None:
+        self.names, self.library = names, names.library
+        self.beliefs = beliefs or {}
+
+    def copy(self) -> "World":
+        return World(self.names, dict(self.beliefs))
+
+    def slot(self, fact: Fact) -> Slot:
+        if fact.predicate == HELD:
+            return GRIPPER
+        if fact.predicate in PLACES:
+            return fact.subject, PLACE
+        if fact.predicate in BESIDE:
+            return fact.subject, NEIGHBOURS
+        return fact.subject, self.library.group(fact.predicate)
+
+    def belief(self, fact: Fact) -> Belief | None:
+        return self.beliefs.get(self.slot(fact))
+
+    def at(self, slot: Slot) -> list[Fact]:
+        return sorted(self.beliefs[slot].facts) if slot in self.beliefs else []
+
+    @property
+    def held(self) -> str:
+        grip = min(self.beliefs[GRIPPER].facts) if GRIPPER in self.beliefs else HAND_EMPTY
+        return "" if grip == HAND_EMPTY else grip.subject
+
+    def has(self, fact: Fact) -> bool:
+        """Whether the fact itself is believed, as opposed to following from others."""
+        if fact.predicate in PLACES:
+            return fact in self.at(self.slot(fact))
+        return bool(self.truth(fact))
+
+    def truth(self, fact: Fact) -> bool | None:
+        if fact.negated:
+            opposite = self.truth(~fact)
+            return None if opposite is None else not opposite
+        belief = self.belief(fact)
+        if belief is None:
+            return None
+        if fact.predicate in PLACES:
+            return bool(self._chain(fact))
+        if fact.predicate in BESIDE:
+            return self._is_beside(fact, belief)
+        if fact.predicate == FILLED:  # A camera often sees that a thing is full, but not of what.
+            return any(
+                known.predicate == FILLED and _may_be_alike(known.object, fact.object)
+                for known in belief.facts
+            )
+        return fact in belief.facts
+
+    def all_hold(self, facts: Iterable[Fact]) -> bool:
+        """As a condition, "not ..." holds until the opposite is known."""
+        return all(not self.truth(~fact) if fact.negated else self.truth(fact) for fact in facts)
+
+    def is_seen(self, fact: Fact) -> bool:
+        """Whether the fact's truth or falsehood rests on observation."""
+        chain = self._chain(fact) if fact.predicate in PLACES else []
+        if not (chain or self._has_its_objects(fact)):
+            return False
+        beliefs = chain or [self.beliefs.get(self.slot(fact), Belief(frozenset()))]
+        return self.truth(fact) is not None and all(belief.seen for belief in beliefs)
+
+    def shows(self, fact: Fact) -> bool:
+        return self.truth(fact) is True and self.is_seen(fact)
+
+    def refutes(self, fact: Fact) -> bool:
+        return self.truth(fact) is False and self.is_seen(fact)
+
+    def assume(self, fact: Fact, seen: bool = False, time: float = 0.0) -> None:
+        """Makes a fact true, and with it untrue whatever it excludes."""
+        slot = self.slot(fact)
+        if fact.negated:
+            if self.truth(fact) is False:
+                del self.beliefs[slot]
+        elif fact.predicate == FILLED and not fact.object and self.truth(fact):
+            self.beliefs[slot] = self.beliefs[slot]._replace(seen=seen, time=time)
+        elif fact.predicate == HELD:
+            self._hold(fact, Belief(frozenset((fact,)), seen, time))
+        else:
+            self.believe(slot, Belief(frozenset((fact,)), seen, time))
+
+    def believe(self, slot: Slot, belief: Belief) -> None:
+        self.beliefs[slot] = belief
+        if slot[1] == PLACE and slot[0] == self.held:
+            self.beliefs[GRIPPER] = belief._replace(facts=frozenset((HAND_EMPTY,)))
+
+    def unsee(self, slots: Iterable[Slot]) -> None:
+        """These may have changed since they were seen, so they are now only presumed."""
+        for slot in [slot for slot in slots if slot in self.beliefs]:
+            self.beliefs[slot] = self.beliefs[slot]._replace(seen=False)
+
+    def is_carried(self, place: Fact) -> bool:
+        """Whether a thing goes wherever its support does, and is not just perched on it."""
+        is_dish = place.predicate == ON_TOP_OF and self.names.is_a(place.object, "flat")
+        return is_dish or place.predicate == INSIDE
+
+    def _has_its_objects(self, fact: Fact) -> bool:
+        """A place that was never seen may be just where the load is, under another name or none.
+
+        Only the gripper and the floor cannot be mistaken for it.
+        """
+        if self.names.seen.issuperset(fact.things):
+            return True
+        if fact.negated or not fact.is_relation:
+            return not fact.negated
+        places = self.at((fact.subject, PLACE))
+        return any(p.predicate == HELD or self.names.is_a(p.object, "floor") for p in places)
+
+    def _hold(self, fact: Fact, belief: Belief) -> None:
+        self.beliefs.pop((self.held, PLACE), None)
+        self.beliefs[GRIPPER] = belief
+        if fact != HAND_EMPTY:
+            self.beliefs[fact.subject, PLACE] = belief
+            self.beliefs[fact.subject, NEIGHBOURS] = Belief(frozenset(), time=belief.time)
+
+    def _chain(self, fact: Fact, visited: tuple[str, ...] = ()) -> list[Belief]:
+        """The beliefs that make a placement true. What rests on a plate in a box is in the box."""
+        belief = self.belief(fact)
+        if belief is None or fact.subject in visited:
+            return []
+        for known in belief.facts:
+            if known.object == fact.object:
+                if fact.predicate == known.predicate or AT in (fact.predicate, known.predicate):
+                    return [belief]
+                continue
+            is_stacked = known.predicate == ON_TOP_OF and self._is_stack(known, fact.object)
+            if is_stacked or (fact.predicate in (INSIDE, AT) and self.is_carried(known)):
+                is_held = fact.predicate == AT and self.names.is_a(fact.object, "holder")
+                relation = fact.predicate if is_stacked or is_held else INSIDE
+                carrier = Fact(known.object, relation, fact.object)
+                if rest := self._chain(carrier, (*visited, fact.subject)):
+                    return [belief, *rest]
+        return []
+
+    def _is_stack(self, place: Fact, base: str) -> bool:
+        """A box on a box on a pallet is on the pallet."""
+        is_alike = self.names.noun(place.subject) == self.names.noun(place.object)
+        return is_alike and self.names.is_a(base, "flat") and not self.names.is_a(base, "single")
+
+    def _is_beside(self, fact: Fact, belief: Belief) -> bool | None:
+        """Both objects keep the relations between them, and the later look decides."""
+        other = self.beliefs.get((fact.object, NEIGHBOURS))
+        if fact in belief.facts and (not other or fact in other.facts or other.time < belief.time):
+            return True
+        sides = (fact._replace(predicate=side) for side in _LEVEL)
+        if not other or (fact.predicate == Predicate.NEAR and not belief.facts.isdisjoint(sides)):
+            return None
+        return False if other.time == belief.time else None

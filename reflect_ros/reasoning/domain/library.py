@@ -1,0 +1,212 @@
+"""The library of skills, kinds and states: the built-in files, and the user's on top."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from reflect_ros.model.diagnosis import Cause
+from reflect_ros.model.errors import InputError
+from reflect_ros.model.settings.section import Section
+from reflect_ros.model.yaml_file import read_yaml, validate
+from reflect_ros.reasoning.domain.facts import BESIDE, FILLED, HELD, PLACES, Fact
+
+DATA = Path(__file__).parent / "data"
+_PAIRS = {"put_in": "put_on", "open": "close", "toggle_on": "toggle_off"}
+OPPOSITE_SKILLS = _PAIRS | {second: first for first, second in _PAIRS.items()}
+_RELATION = "|".join(sorted(PLACES | BESIDE))
+_PATTERN = re.compile(
+    rf"(\{{\w+\}}|nothing) is (not )?(?:({_RELATION}|filled with) ([\w {{}}]+)|([\w -]+))"
+)
+
+
+class Rule(Section):
+    when: tuple[str, ...]
+    then: tuple[str, ...]
+
+
+class Hindrance(Section):
+    when: tuple[str, ...]
+    """The last of these is the one to put right."""
+    cause: Cause | None = None
+    """None where the plan should have seen to it."""
+    unless_intended: bool = False
+    live_only: bool = False
+    """True of this cell's robot, so it explains no failure in a file of captions."""
+    only_for: dict[str, str] = {}
+    """The kind that an argument must be of."""
+
+
+class Skill(Section):
+    args: tuple[str, ...] = ()
+    wordings: tuple[str, ...]
+    needs: tuple[str, ...] = ()
+    prevented_by: tuple[Hindrance, ...] = ()
+    hindered_by: tuple[Hindrance, ...] = ()
+    unwise: tuple[Hindrance, ...] = ()
+    effects: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    usually: dict[str, str] = {}
+    """The kind to try for an argument that the wanted effect leaves open."""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        for wording in self.wordings:
+            if set(re.findall(r"\{(\w\w+|[^_])\}", wording)) != set(self.args):
+                raise ValueError(f"`{wording}` must name each of the args and nothing else")
+            wording_pattern(wording)
+        if not self.wordings or re.search(r"[(\[]|\{_", self.wordings[0]):
+            raise ValueError("the first wording must be plain, with no choices")
+        if strays := set(re.findall(r"\{(\w+)\}", " ".join(self.effects))) - set(self.args):
+            raise ValueError(f"an effect names {{{min(strays)}}}, which is not among the args")
+        return self
+
+    def text(self, args: tuple[str, ...]) -> str:
+        return self.wordings[0].format(**dict(zip(self.args, args, strict=True)))
+
+
+class Kind(Section):
+    names: tuple[str, ...] = ()
+    vague: bool = False
+    """Plans use the kind's own name for its members, as with "fruit"."""
+    everyday: bool = False
+    """A detector knows these well, so it must prefer a member's name to the other members'."""
+    alike: bool = False
+    """A goal may call a member by any of the kind's names."""
+    states: tuple[str, ...] = ()
+    sounds: dict[str, tuple[str, ...]] = {}
+    rules: tuple[Rule, ...] = ()
+
+
+class Library(Section):
+    skills: dict[str, Skill] = {}
+    states: dict[str, dict[str, tuple[str, ...]]] = {}
+    implies: dict[str, str] = {}
+    unseeable: tuple[str, ...] = ()
+    by_machine: tuple[str, ...] = ()
+    requests: dict[str, str] = {}
+    synonyms: dict[str, str] = {}
+    kinds: dict[str, Kind] = {}
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        for text in self._statements():
+            self.pattern(text)
+        for name, kind in self.kinds.items():
+            if unknown := set(kind.states) - set(self.states):
+                raise ValueError(f"kinds.{name}: there is no group of states `{min(unknown)}`")
+        for name, group in self.states.items():
+            if len(group) < 2:
+                raise ValueError(f"states.{name}: a group needs two states or more")
+        return self
+
+    def _statements(self) -> Iterator[str]:
+        for skill in self.skills.values():
+            yield from (*skill.needs, *skill.effects)
+            for hindrance in (*skill.prevented_by, *skill.hindered_by, *skill.unwise):
+                yield from hindrance.when
+        owners: list[Skill | Kind] = [*self.skills.values(), *self.kinds.values()]
+        for rule in (rule for owner in owners for rule in owner.rules):
+            yield from (*rule.when, *rule.then)
+
+    @cached_property
+    def _wordings(self) -> dict[str, str]:
+        states = (item for group in self.states.values() for item in group.items())
+        return {word: state for state, others in states for word in (state, *others)}
+
+    @cached_property
+    def _groups(self) -> dict[str, str]:
+        return {state: name for name, group in self.states.items() for state in group}
+
+    @cached_property
+    def pattern(self) -> Callable[[str], Fact]:
+        """Reads a statement of the library, such as "{object} is inside {place}"."""
+        return cache(self._read)
+
+    def _read(self, text: str) -> Fact:
+        found = _PATTERN.fullmatch(text)
+        if not found:
+            raise ValueError(
+                f"`{text}` is not of the form `{{a}} is [not] STATE or RELATION {{b}}`"
+            )
+        subject, negated, relation, other, state = found.groups()
+        if state and state != HELD:
+            if negated and f"not {state}" in self._groups:
+                return Fact(subject, f"not {state}")
+            return self.state(subject, state)._replace(negated=bool(negated))
+        return Fact(subject, (relation or HELD).removesuffix(" with"), other or "", bool(negated))
+
+    def state(self, subject: str, words: str) -> Fact:
+        """A state in the library's wording, or in its own where the library lacks it."""
+        if content := re.fullmatch(r"(?:filled|full) (?:with|of) (?:the |some )?(.+)", words):
+            return Fact(subject, FILLED, content[1])
+        words = re.sub(r"^(fully|completely|now|still|properly) ", "", words)
+        words = re.sub(r"^(\w+(ed|ing)) (with|by|at|for) .*", r"\1", words)
+        if words in self._wordings:
+            return Fact(subject, self._wordings[words])
+        if denied := re.fullmatch(r"(?:not yet |not |no longer |non-?|un(?=\w+ed$))(.+)", words):
+            return self.opposite(self.state(subject, denied[1]))
+        return Fact(subject, words.replace("lled", "led") if words.endswith("elled") else words)
+
+    def opposite(self, fact: Fact) -> Fact:
+        group = self.states.get(self.group(fact.predicate), ())
+        others = [state for state in group if state != fact.predicate]
+        if len(others) == 1:
+            return Fact(fact.subject, others[0])
+        if group:
+            return ~fact
+        plain = fact.predicate.removeprefix("not ")
+        return Fact(fact.subject, f"not {plain}" if plain == fact.predicate else plain)
+
+    def group(self, state: str) -> str:
+        """The name of the states that exclude this one."""
+        return self._groups.get(state) or state.removeprefix("not ")
+
+    def knows(self, state: str) -> bool:
+        return state in self._groups
+
+    def is_resting(self, fact: Fact) -> bool:
+        """Whether this may be so without any step having made it so."""
+        group = self.states.get(self.group(fact.predicate))
+        first = next(iter(group)) if group else f"not {self.group(fact.predicate)}"
+        return fact.negated or fact.predicate == first
+
+
+@cache
+def wording_pattern(wording: str) -> re.Pattern[str]:
+    """The regular expression for a wording. It matches a step that has a space in front."""
+    if not re.fullmatch(r"[\w '|(){}\[\]-]+", wording):
+        raise ValueError(f"`{wording}` may hold only words, {{args}}, (a|b) and [a]")
+    pattern = f" {wording.casefold()}".replace("(", "(?:")
+    pattern = pattern.replace(" [", "(?: (?:").replace("]", "))?").replace("{_}", ".+?")
+    try:
+        return re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>.+?)", pattern))
+    except re.error as error:
+        raise ValueError(f"`{wording}` has a stray bracket or a repeated arg") from error
+
+
+@cache
+def load_library(extra: tuple[Path, ...] = ()) -> Library:
+    content = read_yaml(DATA / "skills.yaml") | read_yaml(DATA / "kinds.yaml")
+    library = validate(Library, content, DATA)
+    for path in extra:
+        content = _merged(content, read_yaml(path))
+        library = validate(Library, content, path)
+    return library
+
+
+def require_skills(library: Library, skills: tuple[str, ...]) -> None:
+    if unknown := [skill for skill in skills if skill not in library.skills]:
+        raise InputError(f"cell.skills: `{unknown[0]}` is not in the skill library")
+
+
+def _merged(base: Any, addition: Any) -> Any:
+    """Mappings merge and lists grow, so a user's file only says what is new."""
+    if isinstance(base, dict) and isinstance(addition, dict):
+        return base | {key: _merged(base.get(key), value) for key, value in addition.items()}
+    if isinstance(base, list) and isinstance(addition, list):
+        return base + [item for item in addition if item not in base]
+    return addition

@@ -1,0 +1,29 @@
+"""The words that an explanation may use, from data/words.yaml."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from reflect_ros.model.yaml_file import read_yaml
+from reflect_ros.reasoning.domain.library import DATA
+
+_ENDING = re.compile(r"(?<=\w\w)(ingly|edly|ally|ing|ied|ies|ed|ly|es|s|e|y)$")
+
+
+@cache
+def vocabulary() -> dict[str, Any]:
+    return read_yaml(DATA / "words.yaml")
+
+
+def any_of(beginnings: Iterable[str]) -> str:
+    return rf"\b(?:{'|'.join(map(re.escape, beginnings))})"
+
+
+def group_of(word: str, section: str) -> list[str]:
+    return next((group for group in vocabulary()[section] if word.startswith(tuple(group))), [])
+
+
+def stems(text: str) -> set[str]:
+    words = (_ENDING.sub("", word) for word in re.findall(r"[^\W_]+", text.casefold()))
+    return {re.sub(r"(.)\1$", r"\1", word) for word in words}
