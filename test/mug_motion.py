@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from reflect_ros.bags.steps.activity import Span, read_activity
+from reflect_ros.bags.steps.marks import Marker
 from reflect_ros.model.robot import RobotEvent, RobotEventKind, RobotReport
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.activity import Span, read_activity
-from reflect_ros.recording.marks import Marker
 from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.summary.attempt import read_marks
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from reflect_ros.bags.sources import files_in, is_recorders_folder, numeric
+from reflect_ros.bags.storage import Storage
 from reflect_ros.model.errors import InputError
-from reflect_ros.recording.sources import files_in, is_recorders_folder, numeric
-from reflect_ros.recording.storage import Storage
 
 
 def find_bags(folder: Path) -> list[Path]:

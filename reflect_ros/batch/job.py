@@ -18,7 +18,7 @@ from reflect_ros.model import weights
 from reflect_ros.model.errors import InputError, ModelUnavailableError
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.yaml_file import one_line
-from reflect_ros.recording.offline import OfflineRun
+from reflect_ros.pipeline.offline import OfflineRun
 from reflect_ros.recording.result import UNSAVED
 from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.report.filing import file_result

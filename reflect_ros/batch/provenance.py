@@ -10,9 +10,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from reflect_ros.bags.sources import storage_files
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.settings import Settings
-from reflect_ros.recording.sources import storage_files
 from reflect_ros.recording.task_file import TASK_FILE
 
 PACKAGE = Path(__file__).parents[1]

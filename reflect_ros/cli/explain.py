@@ -20,7 +20,7 @@ def run(
 ) -> None:
     """Say whether a recorded task succeeded, what went wrong, and how to finish it."""
     from reflect_ros.model.settings import load_settings
-    from reflect_ros.recording.offline import OfflineRun
+    from reflect_ros.pipeline.offline import OfflineRun
     from reflect_ros.recording.result import results_json
     from reflect_ros.recording.task_file import read_task_file
 

@@ -17,8 +17,8 @@ def run(
     ] = True,
 ) -> None:
     """Turn a real RoboFail episode into a rosbag2, with its task.yaml inside."""
+    from reflect_ros.bags.robofail import CAMERA_POSE, import_episode
     from reflect_ros.model.geometry import to_transform
-    from reflect_ros.recording.robofail import CAMERA_POSE, import_episode
     from reflect_ros.recording.task_file import TASK_FILE
 
     pose = to_transform(CAMERA_POSE) if camera_pose else None

@@ -7,11 +7,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reflect_ros.bags.storage import Storage
 from reflect_ros.messages.topics import Role, survey_topics
 from reflect_ros.messages.values import seconds
 from reflect_ros.model.errors import DamagedDataError
 from reflect_ros.model.settings import Settings
-from reflect_ros.recording.storage import Storage
 
 # Long enough for audio_common, which describes its stream every five seconds.
 SAMPLE_SECONDS = 6.0

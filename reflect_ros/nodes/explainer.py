@@ -14,9 +14,9 @@ from reflect_ros.nodes.base import ReflectNode, run
 from reflect_ros.nodes.corrector import Corrector
 from reflect_ros.nodes.episodes import open_archive
 from reflect_ros.nodes.ports import Outlet
+from reflect_ros.pipeline.proposals import proposals
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.recording.episode import StoredAttempt
-from reflect_ros.recording.proposals import proposals
 from reflect_ros.recording.result import Result
 from reflect_ros.report.filing import file_result
 

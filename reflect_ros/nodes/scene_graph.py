@@ -20,8 +20,8 @@ from reflect_ros.nodes.base import ReflectNode, run
 from reflect_ros.nodes.inbox import IMAGE_BACKLOG, Inbox
 from reflect_ros.nodes.inputs import SensorInputs
 from reflect_ros.nodes.ports import Outlet
+from reflect_ros.pipeline.watcher import Watcher
 from reflect_ros.reasoning.domain.library import load_library
-from reflect_ros.recording.watcher import Watcher
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO)
 CAMERA_LATENCY, PACED_LATENCY = 0.6, 0.05

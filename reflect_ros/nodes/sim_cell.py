@@ -10,6 +10,7 @@ from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 
 from reflect_ros.action import SimMotion
+from reflect_ros.bags.writer import bag_writer
 from reflect_ros.messages.channels import Source
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import Reading
@@ -18,7 +19,6 @@ from reflect_ros.nodes.base import ReflectNode, run
 from reflect_ros.nodes.jobs import Jobs
 from reflect_ros.nodes.pacer import Pacer
 from reflect_ros.nodes.sim_arm import SIM_MOTION, pose_message, pose_transform
-from reflect_ros.recording.writer import bag_writer
 from reflect_ros.robot.arm import MotionError
 from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.cell import FRAME_TIME, Cell

@@ -11,8 +11,8 @@ from reflect_ros.model.sensors import AudioChunk, Reading
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, Task, TaskEvent
+from reflect_ros.pipeline.core import Pipeline
 from reflect_ros.reasoning.reasoner import Reasoner
-from reflect_ros.recording.pipeline import Pipeline
 from reflect_ros.robot.arm import MotionError
 from reflect_ros.robot.skills import Skills
 from reflect_ros.sim import truth

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from math import inf
 from typing import Any
 
+from reflect_ros.bags.steps.activity import Span, read_activity
+from reflect_ros.bags.steps.marks import Marker
 from reflect_ros.model.sensors import Reading, RobotSample, SafetySample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.activity import Span, read_activity
-from reflect_ros.recording.marks import Marker
 from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.robot.monitor import RobotMonitor
 from reflect_ros.sim.attempt import Attempt, Staging, stage

@@ -1,11 +1,11 @@
 import shutil
 
 import pytest
-from bags import START, Form, cut_off, toy_readings, write_bag
+from foreign_bags import START, Form, cut_off, toy_readings, write_bag
 
+from reflect_ros.bags.storage import Storage
 from reflect_ros.batch.finding import find_bags
 from reflect_ros.model.errors import InputError
-from reflect_ros.recording.storage import Storage
 
 
 def found(folder):

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
-from bags import START, Form, toy_readings, write_bag
+from foreign_bags import START, Form, toy_readings, write_bag
 
 from reflect_ros.batch import job as jobs
 from reflect_ros.batch import provenance
@@ -20,7 +20,7 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import SafetySample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
-from reflect_ros.recording.offline import OfflineRun
+from reflect_ros.pipeline.offline import OfflineRun
 
 EPISODE = Path(__file__).parents[1] / "recording" / "format_1"
 

@@ -8,7 +8,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from bags import START, Form, cut_off, toy_readings, write_bag
+from foreign_bags import START, Form, cut_off, toy_readings, write_bag
 from command import REFLECT, reflect
 
 from reflect_ros.model.sensors import SafetySample

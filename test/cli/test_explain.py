@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from bags import CAMERAS, toy_readings, write_bag
+from foreign_bags import CAMERAS, toy_readings, write_bag
 from command import REFLECT, reflect
 
 EPISODE = Path(__file__).parents[1] / "recording" / "format_1"

@@ -7,10 +7,11 @@ from itertools import takewhile
 from threading import Event, Thread
 
 import pytest
-from bags import halved, write_bag
+from foreign_bags import halved, write_bag
 from graph import NO_LLM, is_flowing, running
 from mug_reports import HELD, ON_TABLE
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.messages.channels import (
     CORRECTION,
     DIAGNOSIS,
@@ -23,9 +24,8 @@ from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.nodes.ports import Outlet
-from reflect_ros.recording.bag import Recording
+from reflect_ros.pipeline.offline import OfflineRun
 from reflect_ros.recording.episode import Episode
-from reflect_ros.recording.offline import OfflineRun
 from reflect_ros.recording.task_file import read_task_file
 from reflect_ros.summary.senses import STAMP_SLACK
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from perception.stagecraft import names, said
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.cli.bench.sight_tabletop import (
     first_graph,
     read_scenes,
@@ -16,7 +17,6 @@ from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.sensors import JointSample, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.recording.bag import Recording
 from reflect_ros.robot.monitor import RobotMonitor
 
 VESSEL = (("upright", UPSIDE_DOWN),)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from perception.stagecraft import GREEN, RED, Stage, block, names
 
+from reflect_ros.bags.writer import bag_writer
 from reflect_ros.cli import teach
 from reflect_ros.cli.bench.sight_tabletop import read_scenes
 from reflect_ros.cli.teach_examples import from_bag
@@ -13,7 +14,6 @@ from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.geometry.boxes import overlap
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.recording.writer import bag_writer
 
 
 def write_example(folder, scene, **labels):

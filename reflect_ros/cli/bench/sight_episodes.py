@@ -6,14 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from reflect_ros.bags.reader import Recording
+from reflect_ros.bags.robofail import CAMERA_POSE, import_episode
 from reflect_ros.model.geometry import to_transform
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
-from reflect_ros.recording.bag import Recording
-from reflect_ros.recording.pipeline import Pipeline
-from reflect_ros.recording.robofail import CAMERA_POSE, import_episode
+from reflect_ros.pipeline.core import Pipeline
 
 
 def episode_scores(folder: Path, on_progress: Callable[[float], None]) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from bags import halved
+from foreign_bags import halved
 from sensor_faults import (
     KNUCKLE,
     X_FORWARD,

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.cli.bench.speed.figure import Figure, Inputs, seconds
 from reflect_ros.cli.main import UNUSABLE_INPUT
 from reflect_ros.model.settings import Settings
-from reflect_ros.recording.bag import Recording
 
 BATCH_BAGS = 3
 

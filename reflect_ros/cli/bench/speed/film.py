@@ -9,14 +9,14 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
+from reflect_ros.bags.reader import Recording
+from reflect_ros.bags.writer import bag_writer
 from reflect_ros.model.kinematics import ARM_JOINTS, link_frames
 from reflect_ros.model.sensors import Intrinsics, JointSample, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.model.task import Task, TaskEvent
 from reflect_ros.model.weights import cache_path
-from reflect_ros.recording.bag import Recording
-from reflect_ros.recording.writer import bag_writer
 from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.camera import HEIGHT, WIDTH, Camera
 from reflect_ros.sim.cell import EPOCH, Cell

@@ -13,9 +13,9 @@ from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, TaskEvent
+from reflect_ros.pipeline.watcher import Watcher
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.recording.task_file import MOST_STEPS
-from reflect_ros.recording.watcher import Watcher
 from reflect_ros.report.page import write_report
 from reflect_ros.robot.monitor import RobotMonitor
 from reflect_ros.summary.summarizer import Report, Summarizer

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import product
 from statistics import mean, median
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.cli.bench.speed import film, stock
 from reflect_ros.cli.bench.speed.balls import Balls
 from reflect_ros.cli.bench.speed.commands import real_bag
@@ -16,8 +17,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.perception.detection.recognition import Recognizer
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.recording.bag import Recording
-from reflect_ros.recording.pipeline import Pipeline
+from reflect_ros.pipeline.core import Pipeline
 
 SIZES = {"480p": (640, 480), "720p": film.SIZE}
 OBJECTS = (5, 10, 20, 50)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from reflect_ros.bags.steps.activity import Activity, Span
+from reflect_ros.bags.steps.boundaries import SETTLING, end_after, infer_ends, is_over, patterns
+from reflect_ros.bags.steps.given_times import TimeCheck
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import clock
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.activity import Activity, Span
-from reflect_ros.recording.boundaries import SETTLING, end_after, infer_ends, is_over, patterns
-from reflect_ros.recording.given_times import TimeCheck
 from reflect_ros.recording.rewording import overridden, reworded_steps
 from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.summary.attempt import CUT_SHORT, Attempt, Step, read_marks

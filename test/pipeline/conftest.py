@@ -2,12 +2,12 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from bags import Form, cut_off, halved, write_bag
+from foreign_bags import Form, cut_off, halved, write_bag
 from real_episode import SETTINGS
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.model.sensors import RgbdFrame
-from reflect_ros.recording.bag import Recording
-from reflect_ros.recording.offline import OfflineRun
+from reflect_ros.pipeline.offline import OfflineRun
 
 
 @pytest.fixture(scope="session")

@@ -16,9 +16,9 @@ from typing import Any
 from backports import zstd
 from rosbags.rosbag2 import Reader
 
+from reflect_ros.bags.salvage import Record, Topic, salvage
+from reflect_ros.bags.sources import is_recorders_folder, storage_files
 from reflect_ros.model.errors import DamagedDataError, InputError, decoding
-from reflect_ros.recording.salvage import Record, Topic, salvage
-from reflect_ros.recording.sources import is_recorders_folder, storage_files
 
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 # rosbags hands SQLite the path as a URI, unquoted.
@@ -112,7 +112,7 @@ class Storage:
 
     def deserialize(self, topic: str, data: bytes) -> Any:
         """Raises DamagedDataError for bytes that are no message of the topic's type."""
-        from reflect_ros.recording import definitions  # A refusal does not wait for it.
+        from reflect_ros.bags import definitions  # A refusal does not wait for it.
 
         with decoding("the message", "rosbags", zstd.ZstdError):
             plain = zstd.decompress(data) if data[: len(ZSTD_MAGIC)] == ZSTD_MAGIC else data

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 import pytest
-from bags import KNUCKLE, Form
+from foreign_bags import KNUCKLE, Form
 from real_episode import MISPLACED, PICK, PUT_IN, PUT_ON, answer, task
 
+from reflect_ros.bags.reader import INFERRED
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import JointSample, RgbdFrame
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.bag import INFERRED
 from reflect_ros.recording.task_file import read_task_file
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from reflect_ros.bags.clocks import marks_since
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.recording.clocks import marks_since
 
 START = 1_700_000_000
 COURSE = (Mark.TASK_START, Mark.STEP_START, Mark.STEP_END, Mark.STEP_START, Mark.TASK_END)

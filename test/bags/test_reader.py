@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from bags import CAMERAS, START, Form, toy_readings, write_bag
+from foreign_bags import CAMERAS, START, Form, toy_readings, write_bag
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, SafetySample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.bag import Recording
 from reflect_ros.recording.task_file import TaskFile
 
 READINGS = list(toy_readings())

@@ -10,7 +10,7 @@ from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.recording.watcher import Watcher
+from reflect_ros.pipeline.watcher import Watcher
 from reflect_ros.robot.monitor import RobotMonitor
 from reflect_ros.summary.ledger import Checkpoint
 from reflect_ros.summary.summarizer import Report, Summarizer

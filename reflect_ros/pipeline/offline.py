@@ -8,6 +8,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reflect_ros.bags.sources import is_bag
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
@@ -17,15 +18,14 @@ from reflect_ros.recording.episode import Episode, StoredAttempt, is_episode
 from reflect_ros.recording.files import new_folder, write_whole
 from reflect_ros.recording.result import Result, unsaved
 from reflect_ros.recording.rewording import as_task_file, cut_short, reworded_summary
-from reflect_ros.recording.sources import is_bag
 from reflect_ros.recording.task_file import TASK_FILE, TaskFile
 from reflect_ros.summary.captions import read_captions
 from reflect_ros.summary.ledger import Checkpoint
 
 if TYPE_CHECKING:
     from reflect_ros.model.sensors import Reading
+    from reflect_ros.pipeline.core import Pipeline
     from reflect_ros.reasoning.reasoner import Reasoner
-    from reflect_ros.recording.pipeline import Pipeline
 
 OnProgress = Callable[[float], None]
 Stored = tuple[Summary, StoredAttempt | None]
@@ -72,12 +72,12 @@ class OfflineRun:
     def _watch(
         self, bag: Path, task_file: TaskFile | None, archive: Archive, on_progress: OnProgress
     ) -> Iterator[Stored]:
-        from reflect_ros.recording.contents import Contents
+        from reflect_ros.bags.contents import Contents
 
         contents = Contents(bag, self._settings.topics)
         with closing(contents.storage) as storage:
+            from reflect_ros.bags.reader import Recording
             from reflect_ros.model.sensors import AudioChunk
-            from reflect_ros.recording.bag import Recording
 
             recording = Recording(contents, self._settings)
             timeline, start = recording.timeline(task_file), recording.start
@@ -98,14 +98,14 @@ class OfflineRun:
     def _feed(self, item: "Reading | TaskEvent") -> None:
         self._pipeline.feed(item)
         if isinstance(item, TaskEvent) and item.mark is Mark.TASK_START:
-            from reflect_ros.recording.proposals import proposals
+            from reflect_ros.pipeline.proposals import proposals
 
             for proposal in proposals(item.task, self._reasoner, self._settings):
                 self._pipeline.watcher.propose(proposal)
 
     @cached_property
     def _pipeline(self) -> "Pipeline":
-        from reflect_ros.recording.pipeline import Pipeline
+        from reflect_ros.pipeline.core import Pipeline
 
         return Pipeline(self._settings)
 

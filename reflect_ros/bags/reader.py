@@ -8,6 +8,17 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, Self
 
+from reflect_ros.bags.clocks import (
+    LATEST_RECEIPT,
+    MISDATED,
+    Undecoded,
+    happened,
+    in_order,
+    marks_since,
+)
+from reflect_ros.bags.contents import Contents
+from reflect_ros.bags.steps.activity import Activity, Span, read_activity
+from reflect_ros.bags.steps.marks import Marker
 from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.camera import CameraStream
 from reflect_ros.messages.drivers import typestore
@@ -20,17 +31,6 @@ from reflect_ros.model.sensors import Reading, RgbdFrame, RobotSample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import clock
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.recording.activity import Activity, Span, read_activity
-from reflect_ros.recording.clocks import (
-    LATEST_RECEIPT,
-    MISDATED,
-    Undecoded,
-    happened,
-    in_order,
-    marks_since,
-)
-from reflect_ros.recording.contents import Contents
-from reflect_ros.recording.marks import Marker
 from reflect_ros.recording.task_file import TASK_FILE, TaskFile, read_task_file
 from reflect_ros.robot.monitor import RobotMonitor
 from reflect_ros.summary.senses import by_stamp

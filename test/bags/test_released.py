@@ -8,12 +8,12 @@ from pathlib import Path
 
 import bags
 import pytest
-from bags import START, Form, toy_readings, write_bag
+from foreign_bags import START, Form, toy_readings, write_bag
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.recording.bag import Recording
 from reflect_ros.recording.episode import Episode
 
 TASK_EVENT = "reflect_ros/msg/TaskEvent"

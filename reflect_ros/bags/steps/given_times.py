@@ -14,8 +14,8 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect_ros.recording.activity import CLOSE, OPEN, Activity, Span, Stroke
-from reflect_ros.recording.boundaries import GRIPPING, SETTLING, Pattern
+from reflect_ros.bags.steps.activity import CLOSE, OPEN, Activity, Span, Stroke
+from reflect_ros.bags.steps.boundaries import GRIPPING, SETTLING, Pattern
 from reflect_ros.robot.grip import SHUT
 
 # A task that takes up less than this share of its recording, and does nothing, is not where the

@@ -4,13 +4,13 @@ import random
 from contextlib import suppress
 
 import pytest
-from bags import START, Form, cut_off, toy_readings, types, write_bag
+from foreign_bags import START, Form, cut_off, toy_readings, types, write_bag
 from rosbags.typesys import get_types_from_msg
 
+from reflect_ros.bags.reader import Recording
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.recording.bag import Recording
 
 READINGS = list(toy_readings(1, size=(16, 12)))
 

@@ -11,6 +11,7 @@ import zarr
 from imagecodecs import JpegxlError, jpegxl_decode
 from numpy.typing import NDArray
 
+from reflect_ros.bags.writer import bag_writer
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.geometry import Transform
 from reflect_ros.model.kinematics import ARM_JOINTS
@@ -18,7 +19,6 @@ from reflect_ros.model.sensors import AudioChunk, Intrinsics, JointSample, Readi
 from reflect_ros.model.settings.robot import RobotSettings
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.recording.task_file import PlannedStep, TaskFile
-from reflect_ros.recording.writer import bag_writer
 
 INTRINSICS = Intrinsics(fx=914.27246, fy=913.2658, cx=647.0733, cy=356.32526)
 # The data set gives no camera pose. This one is fitted to a held object's track, to 3 to 5 cm.

@@ -7,8 +7,8 @@ from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
+from reflect_ros.bags.salvage import Topic
 from reflect_ros.messages.drivers import TASK, TOPIC_TYPES, typestore
-from reflect_ros.recording.salvage import Topic
 
 # Humble's SQLite bags carry no definitions. Two packages are named audio_common_msgs, and only
 # mgonzs13's has an AudioStamped.

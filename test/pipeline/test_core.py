@@ -4,7 +4,7 @@ from reflect_ros.audio import labeller
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings
-from reflect_ros.recording.pipeline import Pipeline
+from reflect_ros.pipeline.core import Pipeline
 
 
 def test_a_sound_model_is_asked_for_once_for_all_recordings(monkeypatch):

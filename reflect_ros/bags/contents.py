@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from reflect_ros.bags.storage import Storage
 from reflect_ros.messages.topics import Role, find_topics
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.settings.graph import TopicSettings
-from reflect_ros.recording.storage import Storage
 
 NEEDED = {Role.DEPTH: "depth images", Role.COLOR: "colour images", Role.COLOR_INFO: "camera info"}
 

@@ -3,10 +3,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from bags import START, Form, cut_off, toy_readings, write_bag
+from foreign_bags import START, Form, cut_off, toy_readings, write_bag
 
+from reflect_ros.bags.storage import Storage
 from reflect_ros.model.errors import InputError
-from reflect_ros.recording.storage import Storage
 
 # Large enough for several MCAP chunks, and for an SQLite table whose root has split.
 READINGS = list(toy_readings(40, size=(96, 72)))
