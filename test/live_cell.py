@@ -11,11 +11,11 @@ from rclpy.qos import qos_profile_sensor_data
 from reflect_ros.messages import drivers
 from reflect_ros.messages.channels import SCENE_GRAPH
 from reflect_ros.messages.values import installed_class
+from reflect_ros.model.files.share import share_path
+from reflect_ros.model.files.yaml_file import read_yaml
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, WrenchSample
-from reflect_ros.model.share import share_path
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.model.yaml_file import read_yaml
-from reflect_ros.nodes.ports import LATCHED, listen
+from reflect_ros.nodes.support.ports import LATCHED, listen
 from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.tasks import SCENARIOS

@@ -12,8 +12,8 @@ import numpy as np
 
 from reflect_ros.model.kinematics import tool_transform
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.robot.controller import ControllerState, from_ur_pose, to_ur_pose
-from reflect_ros.robot.swept_path import separation, straight_path
+from reflect_ros.robot.ur5e.controller import ControllerState, from_ur_pose, to_ur_pose
+from reflect_ros.robot.ur5e.swept_path import separation, straight_path
 
 HOST = "127.0.0.1"
 JOINTS = (math.pi, -math.pi / 2, math.pi / 2, -math.pi / 2, -math.pi / 2, 0.0)

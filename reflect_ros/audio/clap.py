@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.audio.clips import to_mono
-from reflect_ros.model.weights import MODEL_FILES, model_folder
+from reflect_ros.model.files.weights import MODEL_FILES, model_folder
 
 OTHER_SOUNDS = ("background noise", "silence", "a robot arm moves")
 """Compete with the labels, so that the likeliest label does not win by default."""

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.audio.clips import RATE
-from reflect_ros.model.weights import model_folder
+from reflect_ros.model.files.weights import model_folder
 
 STRIDE = 320
 """Samples for each of the encoder's frames."""

@@ -23,7 +23,7 @@ from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.camera import CameraStream
 from reflect_ros.messages.drivers import typestore
 from reflect_ros.messages.pairing import ImagePair, Pairing
-from reflect_ros.messages.robot import read_robot_sample
+from reflect_ros.messages.robot_samples import read_robot_sample
 from reflect_ros.messages.topics import AUDIO_ROLES, CAMERA_ROLES, Role
 from reflect_ros.messages.values import from_message, seconds, to_time
 from reflect_ros.model.errors import DamagedDataError, InputError
@@ -32,7 +32,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import clock
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.recording.task_file import TASK_FILE, TaskFile, read_task_file
-from reflect_ros.robot.monitor import RobotMonitor
+from reflect_ros.robot.sensing.monitor import RobotMonitor
 from reflect_ros.summary.senses import by_stamp
 
 INFERRED = (

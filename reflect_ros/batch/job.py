@@ -14,10 +14,10 @@ from reflect_ros.batch.provenance import (
     setup_digest,
     status_digest,
 )
-from reflect_ros.model import weights
 from reflect_ros.model.errors import InputError, ModelUnavailableError
+from reflect_ros.model.files import weights
+from reflect_ros.model.files.yaml_file import one_line
 from reflect_ros.model.settings import Settings
-from reflect_ros.model.yaml_file import one_line
 from reflect_ros.pipeline.offline import OfflineRun
 from reflect_ros.recording.result import UNSAVED
 from reflect_ros.recording.task_file import TaskFile

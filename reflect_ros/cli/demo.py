@@ -43,7 +43,7 @@ def run(
     from reflect_ros.cli.demo_audience import Audience
     from reflect_ros.launching.graph import describe
     from reflect_ros.launching.supervisor import Supervisor
-    from reflect_ros.nodes.guest import Guest
+    from reflect_ros.nodes.support.guest import Guest
 
     bag, log_path, config = folder / "bag", folder / "nodes.log", folder / "cell.yaml"
     config.write_text(settings.model_dump_json(indent=2, exclude_defaults=True))

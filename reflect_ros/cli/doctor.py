@@ -30,7 +30,7 @@ def run(
     if bag:
         sample, readings = sample_bag(bag, settings), recorded_readings(bag, settings)
     else:
-        from reflect_ros.nodes.sampling import sample_live
+        from reflect_ros.nodes.support.sampling import sample_live
 
         sample = sample_live(settings)
         readings = sampled_readings(sample, settings)

@@ -14,10 +14,10 @@ from pydantic import BaseModel, Field, NonNegativeFloat
 from reflect_ros.audio.teaching import read_clip
 from reflect_ros.bags.reader import Recording
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.section import Section
-from reflect_ros.model.yaml_file import read_yaml, validate
 from reflect_ros.perception.geometry.color import Colors
 from reflect_ros.perception.teaching import LabelledBoxes, fixture_crop, object_crop
 

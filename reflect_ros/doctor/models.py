@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from reflect_ros.doctor.sample import Finding, Level, Sample
+from reflect_ros.model.files.weights import is_at_hand
 from reflect_ros.model.settings import Settings
-from reflect_ros.model.weights import is_at_hand
 from reflect_ros.reasoning.llm.backends.request import LlmError, Request
 
 

@@ -7,7 +7,7 @@ from reflect_ros.bags.reader import Recording
 from reflect_ros.doctor.sample import Sample
 from reflect_ros.messages.camera import CameraStream
 from reflect_ros.messages.pairing import ImagePair
-from reflect_ros.messages.robot import read_robot_sample
+from reflect_ros.messages.robot_samples import read_robot_sample
 from reflect_ros.messages.topics import CAMERA_ROLES, Role
 from reflect_ros.model.sensors import Reading, RobotSample
 from reflect_ros.model.settings import Settings

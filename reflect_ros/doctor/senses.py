@@ -9,11 +9,11 @@ from reflect_ros.doctor.sample import Finding, Level, Sample
 from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.topics import AUDIO_ROLES, Role
 from reflect_ros.model.errors import DamagedDataError, InputError
+from reflect_ros.model.files.yaml_file import one_line
 from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.model.yaml_file import one_line
-from reflect_ros.robot.monitor import JointFinder
+from reflect_ros.robot.sensing.monitor import JointFinder
 
 LEAST_DEPTH_COVERAGE = 0.3
 MUTED_DBFS = -90.0

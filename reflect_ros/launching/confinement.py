@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from importlib import metadata
 
-from reflect_ros.model.share import share_path
+from reflect_ros.model.files.share import share_path
 
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 OLD_PROFILE, PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"

@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 from reflect_ros.launching.confinement import OLD_PROFILE, PROFILE, confinement, dds_profile
 from reflect_ros.messages.channels import Source
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.files.share import share_path
+from reflect_ros.model.files.yaml_file import validate
 from reflect_ros.model.settings import load_settings
-from reflect_ros.model.share import share_path
-from reflect_ros.model.yaml_file import validate
 
 MONITOR = ("scene_graph", "audio_events", "robot_events", "summarizer", "explainer", "visualizer")
 RESPAWN_DELAY = 1.0

@@ -10,6 +10,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from reflect_ros.messages.values import to_message, to_time
+from reflect_ros.model.files.share import share_path
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.sensors import (
     AudioChunk,
@@ -19,7 +20,6 @@ from reflect_ros.model.sensors import (
     SafetySample,
     WrenchSample,
 )
-from reflect_ros.model.share import share_path
 from reflect_ros.model.task import TaskEvent
 
 OPTICAL_FRAME = "camera_color_optical_frame"

@@ -6,9 +6,9 @@ from reflect_ros.audio.listener import Listener
 from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.channels import AUDIO_EVENTS
 from reflect_ros.messages.topics import AUDIO_ROLES, Role
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.inputs import SensorInputs
-from reflect_ros.nodes.ports import Outlet
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.inputs import SensorInputs
+from reflect_ros.nodes.support.ports import Outlet
 
 
 class AudioEvents(ReflectNode):

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.outputs import AUDIO_TOPICS, SensorOutputs
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.outputs import AUDIO_TOPICS, SensorOutputs
 
 CHUNK = 0.05
 SILENCE, RETRY = 1.0, 2.0

@@ -3,13 +3,13 @@
 from typing import Any
 
 from reflect_ros.messages.channels import ROBOT_EVENTS
-from reflect_ros.messages.robot import read_robot_sample
+from reflect_ros.messages.robot_samples import read_robot_sample
 from reflect_ros.messages.topics import ROBOT_ROLES, Role
 from reflect_ros.model.sense_fault import present_faults
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.inputs import SensorInputs
-from reflect_ros.nodes.ports import Outlet
-from reflect_ros.robot.monitor import RobotMonitor
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.inputs import SensorInputs
+from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.robot.sensing.monitor import RobotMonitor
 
 
 class RobotEvents(ReflectNode):

@@ -16,10 +16,10 @@ from reflect_ros.messages.topics import CAMERA_ROLES, Role
 from reflect_ros.model.scene import ObjectCloud, SceneCloud, SceneGraph
 from reflect_ros.model.sense_fault import present_faults
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.inbox import IMAGE_BACKLOG, Inbox
-from reflect_ros.nodes.inputs import SensorInputs
-from reflect_ros.nodes.ports import Outlet
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.inbox import IMAGE_BACKLOG, Inbox
+from reflect_ros.nodes.support.inputs import SensorInputs
+from reflect_ros.nodes.support.ports import Outlet
 from reflect_ros.pipeline.watcher import Watcher
 from reflect_ros.reasoning.domain.library import load_library
 

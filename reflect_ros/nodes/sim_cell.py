@@ -15,10 +15,10 @@ from reflect_ros.messages.channels import Source
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import Reading
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.jobs import Jobs
-from reflect_ros.nodes.pacer import Pacer
-from reflect_ros.nodes.sim_arm import SIM_MOTION, pose_message, pose_transform
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.corrections.sim_arm import SIM_MOTION, pose_message, pose_transform
+from reflect_ros.nodes.support.jobs import Jobs
+from reflect_ros.nodes.support.pacer import Pacer
 from reflect_ros.robot.arm import MotionError
 from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.cell import FRAME_TIME, Cell

@@ -13,13 +13,13 @@ from reflect_ros.messages.channels import SCENE_GRAPH, Source
 from reflect_ros.model.approval import sense_failure
 from reflect_ros.model.diagnosis import ASK_PERSON, SkillCall
 from reflect_ros.model.scene import SceneGraph
-from reflect_ros.nodes.approval_watch import ApprovalWatch
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.jobs import Jobs
-from reflect_ros.nodes.latest_scene import LatestScene
-from reflect_ros.nodes.sim_arm import SimArm
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.corrections.approval_watch import ApprovalWatch
+from reflect_ros.nodes.support.corrections.latest_scene import LatestScene
+from reflect_ros.nodes.support.corrections.sim_arm import SimArm
+from reflect_ros.nodes.support.jobs import Jobs
 from reflect_ros.robot.arm import Arm, Fault, MotionError
-from reflect_ros.robot.skills import Skills
+from reflect_ros.robot.skills.primitives import Skills
 
 STOPPING_TIME = 3.0
 

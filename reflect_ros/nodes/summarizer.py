@@ -10,10 +10,10 @@ from reflect_ros.messages.topics import AUDIO_ROLES, Role
 from reflect_ros.model.diagnosis import Evidence
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.episodes import open_archive
-from reflect_ros.nodes.inputs import SensorInputs
-from reflect_ros.nodes.ports import Outlet
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.episodes import open_archive
+from reflect_ros.nodes.support.inputs import SensorInputs
+from reflect_ros.nodes.support.ports import Outlet
 from reflect_ros.recording.archive import RECENT_SECONDS
 from reflect_ros.recording.result import unsaved
 from reflect_ros.summary.ledger import Checkpoint

@@ -7,12 +7,12 @@ from reflect_ros.messages.drivers import JOINTS
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.sensors import JointSample
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.outputs import ROBOT_TOPICS, SensorOutputs
-from reflect_ros.robot.controller import ControllerState, from_ur_pose
-from reflect_ros.robot.reconnecting import Reconnecting
-from reflect_ros.robot.robotiq import RobotiqLink
-from reflect_ros.robot.ur5e_link import UR5eLink
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.outputs import ROBOT_TOPICS, SensorOutputs
+from reflect_ros.robot.ur5e.controller import ControllerState, from_ur_pose
+from reflect_ros.robot.ur5e.link import UR5eLink
+from reflect_ros.robot.ur5e.reconnecting import Reconnecting
+from reflect_ros.robot.ur5e.robotiq import RobotiqLink
 
 TCP_POSE = "/tcp_pose_broadcaster/pose"
 

@@ -8,20 +8,20 @@ from typing import Any
 from reflect_ros.launching.confinement import confinement
 from reflect_ros.messages.camera import CameraStream
 from reflect_ros.messages.channels import SCENE_GRAPH, Source
-from reflect_ros.messages.robot import read_robot_sample
+from reflect_ros.messages.robot_samples import read_robot_sample
 from reflect_ros.messages.topics import CAMERA_ROLES, Role
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import JointSample
-from reflect_ros.nodes.base import run
-from reflect_ros.nodes.inputs import SensorInputs
-from reflect_ros.nodes.presence import IS_OPEN, OPEN_EXPLAINER
 from reflect_ros.nodes.skill_server import SkillServer
+from reflect_ros.nodes.support.base import run
+from reflect_ros.nodes.support.inputs import SensorInputs
+from reflect_ros.nodes.support.presence import IS_OPEN, OPEN_EXPLAINER
 from reflect_ros.nodes.ur5e_bridge import robot_address
 from reflect_ros.robot.arm import Fault, MotionError
-from reflect_ros.robot.live_view import LiveView
-from reflect_ros.robot.ur5e_arm import UR5eArm
-from reflect_ros.robot.ur5e_link import UR5eLink
+from reflect_ros.robot.ur5e.link import UR5eLink
+from reflect_ros.robot.ur5e.live_view import LiveView
+from reflect_ros.robot.ur5e.real_arm import UR5eArm
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO, Role.JOINTS)
 GUARD_PERIOD = 0.1

@@ -19,8 +19,8 @@ from reflect_ros.messages.pairing import Stamped
 from reflect_ros.messages.topics import Role
 from reflect_ros.model.approval import staleness
 from reflect_ros.model.scene import SceneCloud
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.inputs import SensorInputs
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.inputs import SensorInputs
 
 PERIOD = 0.2
 # A scene comes after its image, and its boxes belong on that image.

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from ruamel.yaml import YAML
 
+from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.task import LONGEST_TEXT, MOST_OBJECTS, MOST_STEPS, Task
-from reflect_ros.model.yaml_file import read_yaml, validate
 
 TASK_FILE = "task.yaml"
 STEP_NUMBER = re.compile(r"^(step ?)?\(?\d+ ?([.):]| -)(?!\d) ?", re.IGNORECASE)

@@ -10,10 +10,10 @@ from reflect_ros.messages.display.style import Palette
 from reflect_ros.model.diagnosis import Diagnosis, Failure
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.summary import Keyframe, Summary
-from reflect_ros.report.graph import Graph, facts_about, graph
 from reflect_ros.report.highlights import LEAD, before_and_after, nearest
 from reflect_ros.report.html import write_page
 from reflect_ros.report.pictures import Picture, fitting_pictures
+from reflect_ros.report.piles import Graph, facts_about, graph
 from reflect_ros.report.shots import Shot, close_up, whole_shot
 from reflect_ros.report.timeline import Timeline
 from reflect_ros.summary.captions_syntax import EVENT_WORDING

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from reflect_ros.bags.writer import bag_writer
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.files.weights import cache_path
 from reflect_ros.model.settings import Settings
-from reflect_ros.model.weights import cache_path
 from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.files import claim_folder, read_json, write_json
 from reflect_ros.sim.attempt import stage

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.sim.world import World
+from reflect_ros.sim.physics.world import World
 
 WIDTH, HEIGHT = 640, 480
 SHADOW_JUMP = 0.03

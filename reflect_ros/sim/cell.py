@@ -15,10 +15,10 @@ from reflect_ros.model.sensors import JointSample, Reading, SafetySample, Wrench
 from reflect_ros.model.settings.robot import RobotSettings
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.sim.camera import Camera
-from reflect_ros.sim.kitchen import TIMESTEP, Setup
 from reflect_ros.sim.microphone import Microphone
-from reflect_ros.sim.ur5e import ELBOW_UP, WIDEST_GAP, reach
-from reflect_ros.sim.world import World
+from reflect_ros.sim.physics.arm_model import ELBOW_UP, WIDEST_GAP, reach
+from reflect_ros.sim.physics.kitchen import TIMESTEP, Setup
+from reflect_ros.sim.physics.world import World
 
 EPOCH = 1000.0
 """The first stamp. ROS takes a time of zero to mean that none is known."""

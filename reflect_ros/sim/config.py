@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from reflect_ros.model.files.share import share_path
+from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.settings import Settings, load_settings
-from reflect_ros.model.share import share_path
-from reflect_ros.model.yaml_file import read_yaml, validate
 
 SIM_CONFIG = share_path("config", "sim.yaml")
 

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from scipy.signal import butter, sosfilt
 
 from reflect_ros.model.sensors import AudioChunk
-from reflect_ros.sim.props import PROPS
-from reflect_ros.sim.world import World
+from reflect_ros.sim.physics.props import PROPS
+from reflect_ros.sim.physics.world import World
 
 RATE = 16_000
 LOOP = 3 * RATE

@@ -14,7 +14,7 @@ from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.pipeline.core import Pipeline
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.robot.arm import MotionError
-from reflect_ros.robot.skills import Skills
+from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.attempt import PAUSE, Attempt, Span, Staging
 from reflect_ros.sim.cell import FRAME_TIME, Cell

@@ -10,7 +10,7 @@ from reflect_ros.model.sensors import Reading, RobotSample, SafetySample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.recording.task_file import TaskFile
-from reflect_ros.robot.monitor import RobotMonitor
+from reflect_ros.robot.sensing.monitor import RobotMonitor
 from reflect_ros.sim.attempt import Attempt, Staging, stage
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.scenario import Scenario

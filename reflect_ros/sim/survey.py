@@ -4,10 +4,10 @@ import numpy as np
 
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.settings.cell import CellSettings
-from reflect_ros.robot.skills_places import CLOSING_ALONG_X, CLOSING_ALONG_Y
-from reflect_ros.sim import furniture as f
-from reflect_ros.sim.kitchen import TABLE
-from reflect_ros.sim.world import HOME
+from reflect_ros.robot.skills.places import CLOSING_ALONG_X, CLOSING_ALONG_Y
+from reflect_ros.sim.physics import furniture as f
+from reflect_ros.sim.physics.kitchen import TABLE
+from reflect_ros.sim.physics.world import HOME
 
 
 def _gripping(place: tuple[float, ...], turned: bool = False) -> list[float]:

@@ -6,11 +6,11 @@ import mujoco
 import numpy as np
 
 from reflect_ros.model.scene import SceneGraph, SceneObject
-from reflect_ros.robot.skills_places import Extent
-from reflect_ros.sim import furniture
-from reflect_ros.sim.kitchen import TABLE
-from reflect_ros.sim.shapes import GEOM, SOLID
-from reflect_ros.sim.world import World
+from reflect_ros.robot.skills.places import Extent
+from reflect_ros.sim.physics import furniture
+from reflect_ros.sim.physics.kitchen import TABLE
+from reflect_ros.sim.physics.shapes import GEOM, SOLID
+from reflect_ros.sim.physics.world import World
 
 AJAR = 0.025
 RESTING_GAP = 0.014

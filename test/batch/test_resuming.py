@@ -15,8 +15,8 @@ from reflect_ros.batch import job as jobs
 from reflect_ros.batch import provenance
 from reflect_ros.batch.book import STAGING, open_book
 from reflect_ros.batch.finding import find_bags
-from reflect_ros.model import weights
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.files import weights
 from reflect_ros.model.sensors import SafetySample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings

@@ -4,8 +4,8 @@ import pytest
 from pydantic import BaseModel
 
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.files.share import share_path
 from reflect_ros.model.settings import Settings, load_settings
-from reflect_ros.model.share import share_path
 
 TEMPLATE = share_path("config", "ur5e.yaml")
 

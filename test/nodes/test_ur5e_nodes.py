@@ -24,11 +24,11 @@ from reflect_ros.messages.channels import ROBOT_EVENTS, SCENE_GRAPH, Source
 from reflect_ros.messages.values import seconds
 from reflect_ros.model.robot import RobotEventKind
 from reflect_ros.model.scene import SceneGraph, SceneObject
-from reflect_ros.nodes.guest import Guest
-from reflect_ros.nodes.jobs import on_executor
-from reflect_ros.nodes.outputs import CAMERA_TOPICS, ROBOT_TOPICS, SensorOutputs
-from reflect_ros.nodes.ports import Outlet
-from reflect_ros.nodes.presence import IS_OPEN, OPEN_EXPLAINER
+from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.jobs import on_executor
+from reflect_ros.nodes.support.outputs import CAMERA_TOPICS, ROBOT_TOPICS, SensorOutputs
+from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.presence import IS_OPEN, OPEN_EXPLAINER
 
 STARTING = 60
 BLOCK = SceneObject("block", center=(*START[:2, 3], 0.025), size=(0.05, 0.05, 0.05))
@@ -46,8 +46,8 @@ runpy.run_path(sys.argv[1], {"print": hold}, "__main__")
 DOOMED_CLIENT = """
 from threading import Event
 from reflect_ros.model.diagnosis import SkillCall
-from reflect_ros.nodes.base import ReflectNode, run
-from reflect_ros.nodes.skill_client import SkillClient
+from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.corrections.skill_client import SkillClient
 
 def client():
     node = ReflectNode("doomed_client")

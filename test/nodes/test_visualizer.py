@@ -8,11 +8,11 @@ from visualization_msgs.msg import MarkerArray
 from reflect_ros.messages import channels, drivers
 from reflect_ros.messages.bridge import image_to_array
 from reflect_ros.messages.display import stage, style
+from reflect_ros.model.files.share import share_path
 from reflect_ros.model.scene import ObjectCloud, SceneCloud, SceneGraph
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.model.share import share_path
-from reflect_ros.nodes.outputs import CAMERA_TOPICS, SensorOutputs
-from reflect_ros.nodes.ports import Outlet
+from reflect_ros.nodes.support.outputs import CAMERA_TOPICS, SensorOutputs
+from reflect_ros.nodes.support.ports import Outlet
 
 LAYOUT = YAML().load(share_path("config", "reflect.rviz"))["Visualization Manager"]
 TYPES = {"MarkerArray": MarkerArray, "PointCloud2": PointCloud2, "Image": Image}

@@ -17,7 +17,7 @@ from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.sensors import JointSample, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.robot.monitor import RobotMonitor
+from reflect_ros.robot.sensing.monitor import RobotMonitor
 
 VESSEL = (("upright", UPSIDE_DOWN),)
 ON_COUNTER, ON_BOWL = "apple is on top of table", "apple is on top of bowl"

@@ -6,10 +6,10 @@ import pytest
 from reflect_ros.model.geometry import apply
 from reflect_ros.model.kinematics import ARM_JOINTS, tool_transform
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, SafetySample, WrenchSample
-from reflect_ros.robot.skills import Skills
+from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import GRIPPER, PROTECTIVE_STOP, Cell
-from reflect_ros.sim.kitchen import TABLE, Setup
+from reflect_ros.sim.physics.kitchen import TABLE, Setup
 from reflect_ros.sim.scenario import read_step
 from reflect_ros.sim.survey import survey
 from reflect_ros.sim.teaching import visible_boxes

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
+from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.settings.audio import AudioSettings
 from reflect_ros.model.settings.cell import CellSettings
 from reflect_ros.model.settings.episodes import EpisodeSettings
@@ -16,7 +17,6 @@ from reflect_ros.model.settings.perception import PerceptionSettings
 from reflect_ros.model.settings.reasoning import LlmSettings, ReasoningSettings
 from reflect_ros.model.settings.robot import RobotSettings
 from reflect_ros.model.settings.section import ConfigPath, Section
-from reflect_ros.model.yaml_file import read_yaml, validate
 
 
 class Settings(Section):

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from reflect_ros.model.errors import ModelUnavailableError
-from reflect_ros.model.weights import model_folder
+from reflect_ros.model.files.weights import model_folder
 from reflect_ros.perception.geometry.color import Colors, palette, resized
 from reflect_ros.perception.geometry.view import Array
 from reflect_ros.perception.networks.runtime import has_cuda, load_network, towers

@@ -13,7 +13,7 @@ from scipy.special import expit
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from reflect_ros.model.errors import ModelUnavailableError
-from reflect_ros.model.weights import model_folder
+from reflect_ros.model.files.weights import model_folder
 from reflect_ros.perception.geometry.color import resized
 from reflect_ros.perception.networks.runtime import has_cuda, load_network, towers
 

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from reflect_ros.model.weights import cache_path
+from reflect_ros.model.files.weights import cache_path
 
 Network = Callable[[NDArray[Any]], list[NDArray[np.float32]]]
 logger = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from pydantic import model_validator
 
 from reflect_ros.model.diagnosis import Cause
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.settings.section import Section
-from reflect_ros.model.yaml_file import read_yaml, validate
 from reflect_ros.reasoning.domain.facts import BESIDE, FILLED, HELD, PLACES, Fact
 
 DATA = Path(__file__).parent / "data"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reflect_ros.model.diagnosis import Cause
+from reflect_ros.model.files.yaml_file import one_line
 from reflect_ros.model.scene import Target
 from reflect_ros.model.summary import Keyframe, clock
-from reflect_ros.model.yaml_file import one_line
 from reflect_ros.reasoning.diagnosis.analysis import worded
 from reflect_ros.reasoning.diagnosis.doubts import Question
 from reflect_ros.reasoning.diagnosis.finding import Finding, kind_of

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from reflect_ros.model.yaml_file import read_yaml
+from reflect_ros.model.files.yaml_file import read_yaml
 from reflect_ros.reasoning.domain.library import DATA
 
 _ENDING = re.compile(r"(?<=\w\w)(ingly|edly|ally|ing|ied|ies|ed|ly|es|s|e|y)$")

@@ -30,8 +30,8 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.camera import Camera
 from reflect_ros.sim.cell import Cell
+from reflect_ros.sim.physics.arm_model import ELBOW_UP
 from reflect_ros.sim.tasks import SCENARIOS
-from reflect_ros.sim.ur5e import ELBOW_UP
 
 MOUNT = turn("x", 15)
 MOUNT[:3, 3] = 0, 0.15, -0.2

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 from reflect_ros.model.errors import ModelUnavailableError
+from reflect_ros.model.files.weights import model_folder
 from reflect_ros.model.scene import Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.model.weights import model_folder
 from reflect_ros.perception.geometry.boxes import overlap
 from reflect_ros.perception.networks.detector import FastOwl, StockDetector, load_detector
 from reflect_ros.perception.perceiver import Perceiver

@@ -12,11 +12,11 @@ from reasoning.toy_cell import ToyCell
 
 from reflect_ros.model.diagnosis import Author, Verdict
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.files.yaml_file import validate
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.model.task import Task
-from reflect_ros.model.yaml_file import validate
 from reflect_ros.reasoning.correction.planner import Corrector
 from reflect_ros.reasoning.llm.backends.request import LlmError, estimate_tokens
 from reflect_ros.reasoning.llm.backends.server import Server

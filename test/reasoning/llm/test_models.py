@@ -12,9 +12,9 @@ from dataclasses import replace
 import pytest
 from reasoning.llm_inputs import CAPITAL, run
 
+from reflect_ros.model.files.weights import model_folder
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
-from reflect_ros.model.weights import model_folder
 from reflect_ros.reasoning.llm.backends.local import LocalModel
 from reflect_ros.reasoning.llm.backends.request import LlmError
 from reflect_ros.reasoning.llm.backends.server import Server

@@ -11,17 +11,17 @@ import numpy as np
 
 from reflect_ros.bags.reader import Recording
 from reflect_ros.bags.writer import bag_writer
+from reflect_ros.model.files.weights import cache_path
 from reflect_ros.model.kinematics import ARM_JOINTS, link_frames
 from reflect_ros.model.sensors import Intrinsics, JointSample, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.model.task import Task, TaskEvent
-from reflect_ros.model.weights import cache_path
 from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.camera import HEIGHT, WIDTH, Camera
 from reflect_ros.sim.cell import EPOCH, Cell
 from reflect_ros.sim.config import sim_settings
-from reflect_ros.sim.kitchen import BEFORE_DRAWER, RESTING_PLACES, TABLE, Setup
+from reflect_ros.sim.physics.kitchen import BEFORE_DRAWER, RESTING_PLACES, TABLE, Setup
 from reflect_ros.sim.scenario import Scenario
 
 Item = Reading | TaskEvent

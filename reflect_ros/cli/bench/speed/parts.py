@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from reflect_ros.cli.bench.speed.figure import Figure, Inputs
 from reflect_ros.cli.demo import keep_to_this_machine
-from reflect_ros.model.weights import cache_path
+from reflect_ros.model.files.weights import cache_path
 from reflect_ros.recording.files import read_json, write_json
 
 PARTS = {

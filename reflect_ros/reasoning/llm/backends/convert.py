@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock
 
 from reflect_ros.model.errors import ModelUnavailableError
-from reflect_ros.model.weights import cache_path, model_folder
+from reflect_ros.model.files.weights import cache_path, model_folder
 
 OPENVINO_MODEL = "openvino_model.xml"
 logger = logging.getLogger(__name__)

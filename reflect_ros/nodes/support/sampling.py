@@ -1,0 +1,53 @@
+"""Listens to a live cell for a few seconds, for the doctor."""
+
+import time
+from functools import partial
+from typing import Any
+
+from reflect_ros.doctor.sample import SAMPLE_SECONDS, Finding, Level, Received, Sample
+from reflect_ros.messages.channels import Source
+from reflect_ros.messages.values import installed_class
+from reflect_ros.model.settings import Settings
+from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.inputs import Offer, offers
+from reflect_ros.nodes.support.ports import BACKLOG
+
+# Discovery is over once this many seconds have brought no new topic.
+DISCOVERY_SECONDS = 1.5
+
+
+def sample_live(settings: Settings) -> Sample:
+    with Guest("doctor") as guest:
+        offered = _discover(guest)
+        sample = Sample({topic: offer.type_name for topic, offer in offered.items()})
+        sample.find_roles(settings)
+
+        def keep(topic: str, message: Any) -> None:
+            sample.received[topic].append(Received(guest.now(), message))
+
+        for topic in list(sample.roles):
+            offer = offered[topic]
+            sample.offers[topic] = str(offer)
+            try:
+                kind = installed_class(offer.type_name)
+            except (ImportError, AttributeError):
+                text = f"Its type, {offer.type_name}, is not installed."
+                fix = "Source the workspace that has it, or set camera.pose in place of tf."
+                sample.findings.append(Finding(Level.WARNING, topic, text, fix))
+                del sample.roles[topic]
+            else:
+                guest.node.create_subscription(
+                    kind, topic, partial(keep, topic), offer.qos(BACKLOG)
+                )
+        time.sleep(SAMPLE_SECONDS)
+    return sample
+
+
+def _discover(guest: Guest) -> dict[str, Offer]:
+    known: set[str] = set()
+    while True:
+        time.sleep(DISCOVERY_SECONDS)
+        offered = offers(guest.node, Source.LIVE)
+        if known >= offered.keys():
+            return offered
+        known |= offered.keys()
