@@ -7,6 +7,13 @@ from typing import NoReturn, cast
 
 import typer
 
+from reflect_ros.benchmarks import sim_command as sim
+from reflect_ros.benchmarks import sizes_command as sizes
+from reflect_ros.benchmarks import sound_command as sound
+from reflect_ros.benchmarks import steps_command as steps
+from reflect_ros.benchmarks import text_command as text
+from reflect_ros.benchmarks.sight import command as sight
+from reflect_ros.benchmarks.speed import command as speed
 from reflect_ros.cli import (
     approve,
     batch,
@@ -18,8 +25,6 @@ from reflect_ros.cli import (
     launch,
     teach,
 )
-from reflect_ros.cli.bench import sight, sim, sizes, sound, steps, text
-from reflect_ros.cli.bench.speed import command as speed
 from reflect_ros.model.errors import InputError, ModelUnavailableError
 
 UNUSABLE_INPUT = 2

@@ -8,8 +8,8 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from foreign_bags import START, Form, cut_off, toy_readings, write_bag
 from command import REFLECT, reflect
+from foreign_bags import START, Form, cut_off, toy_readings, write_bag
 
 from reflect_ros.model.sensors import SafetySample
 

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from foreign_bags import CAMERAS, toy_readings, write_bag
 from command import REFLECT, reflect
+from foreign_bags import CAMERAS, toy_readings, write_bag
 
 EPISODE = Path(__file__).parents[1] / "recording" / "format_1"
 DESIGN_FIELDS = {"verdict", "failure", "explanation", "evidence", "correction", "limits"}

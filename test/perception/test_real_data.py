@@ -6,7 +6,7 @@ import pytest
 from perception.stagecraft import names, said
 
 from reflect_ros.bags.reader import Recording
-from reflect_ros.cli.bench.sight_tabletop import (
+from reflect_ros.benchmarks.sight.tabletop import (
     first_graph,
     read_scenes,
     still_scores,

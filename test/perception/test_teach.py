@@ -6,8 +6,8 @@ import pytest
 from perception.stagecraft import GREEN, RED, Stage, block, names
 
 from reflect_ros.bags.writer import bag_writer
+from reflect_ros.benchmarks.sight.tabletop import read_scenes
 from reflect_ros.cli import teach
-from reflect_ros.cli.bench.sight_tabletop import read_scenes
 from reflect_ros.cli.teach_examples import from_bag
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk

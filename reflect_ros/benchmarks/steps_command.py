@@ -14,8 +14,8 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Measure inferred step boundaries against the simulated cell's true ones."""
-    from reflect_ros.sim.benchmark import choose
-    from reflect_ros.sim.step_times import score, step_errors
+    from reflect_ros.benchmarks.simulation.benchmark import choose
+    from reflect_ros.benchmarks.simulation.step_times import score, step_errors
 
     scenarios, errors = choose(quick, ""), []
     with progress_bar("Simulating") as on_progress:

@@ -8,15 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reflect_ros.bags.writer import bag_writer
+from reflect_ros.benchmarks.simulation.runner import Outcome, Runner
+from reflect_ros.benchmarks.simulation.scoring import Row, score
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.files.weights import cache_path
 from reflect_ros.model.settings import Settings
 from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.files import claim_folder, read_json, write_json
 from reflect_ros.sim.attempt import stage
-from reflect_ros.sim.runner import Outcome, Runner
 from reflect_ros.sim.scenario import Scenario
-from reflect_ros.sim.scoring import Row, score
 from reflect_ros.sim.tasks import QUICK, SCENARIOS
 
 
@@ -76,7 +76,7 @@ class Benchmark:
     def _fingerprint(self) -> str:
         """Of all that decides a result, so that rows of other code or settings are never reused."""
         digest = hashlib.sha256(repr(self).encode())
-        package = Path(__file__).parents[1]
+        package = Path(__file__).parents[2]
         taught = self.settings.taught.rglob("*.npz") if self.settings.taught else ()
         sources = (
             *package.rglob("*.py"),

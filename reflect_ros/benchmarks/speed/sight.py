@@ -7,10 +7,10 @@ from itertools import product
 from statistics import mean, median
 
 from reflect_ros.bags.reader import Recording
-from reflect_ros.cli.bench.speed import film, stock
-from reflect_ros.cli.bench.speed.balls import Balls
-from reflect_ros.cli.bench.speed.commands import real_bag
-from reflect_ros.cli.bench.speed.figure import Figure, Inputs, seconds
+from reflect_ros.benchmarks.speed import film, stock
+from reflect_ros.benchmarks.speed.balls import Balls
+from reflect_ros.benchmarks.speed.command_times import real_bag
+from reflect_ros.benchmarks.speed.figure import Figure, Inputs, seconds
 from reflect_ros.model.scene import SceneGraph, Target
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings

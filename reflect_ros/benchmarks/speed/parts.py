@@ -10,18 +10,18 @@ from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
-from reflect_ros.cli.bench.speed.figure import Figure, Inputs
+from reflect_ros.benchmarks.speed.figure import Figure, Inputs
 from reflect_ros.cli.demo import keep_to_this_machine
 from reflect_ros.model.files.weights import cache_path
 from reflect_ros.recording.files import read_json, write_json
 
 PARTS = {
-    "start": "commands:start",
+    "start": "command_times:start",
     "detector": "sight:detector",
     "detector-avx2": "sight:detector_on_avx2",
     "geometry": "sight:geometry",
     "perception": "sight:perception",
-    "explain": "commands:explain",
+    "explain": "command_times:explain",
     "long-task": "long_task:long_task",
     "live": "live:at_720p",
     "live-best-effort": "live:best_effort",
@@ -32,7 +32,7 @@ PARTS = {
 
 def measure(parts: Sequence[str], seed: int, data: Path) -> Iterator[tuple[str, list[Figure]]]:
     """Figures are kept for resuming only until the run is whole, and only for unchanged code."""
-    edited = max(path.stat().st_mtime_ns for path in Path(__file__).parents[3].rglob("*.py"))
+    edited = max(path.stat().st_mtime_ns for path in Path(__file__).parents[2].rglob("*.py"))
     progress = cache_path("bench", f"speed-{seed}-{edited}.json")
     done = read_json(progress, dict[str, list[Figure]]) if progress.exists() else {}
     with TemporaryDirectory() as scratch:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from reflect_ros.benchmarks.simulation.runner import Outcome
 from reflect_ros.model.diagnosis import Cause, FailureKind, Verdict
-from reflect_ros.sim.runner import Outcome
 
 Row = dict[str, Any]
 MEASURES = ("explanation", "localization", "correction")

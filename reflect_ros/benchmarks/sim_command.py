@@ -27,9 +27,9 @@ def run(
     if bags and not out:
         raise InputError("--bags needs --out")
     with stdout_to_stderr():
-        from reflect_ros.sim.benchmark import Benchmark, choose
+        from reflect_ros.benchmarks.simulation.benchmark import Benchmark, choose
+        from reflect_ros.benchmarks.simulation.scoring import MEASURES, report
         from reflect_ros.sim.config import sim_settings
-        from reflect_ros.sim.scoring import MEASURES, report
 
         scenarios, rows = choose(quick, only), []
         for row in Benchmark(scenarios, seed, sim_settings(config), sound, out, bags).rows():

@@ -3,8 +3,8 @@ import json
 import numpy as np
 from command import reflect
 
-from reflect_ros.cli.bench.speed.balls import Balls
-from reflect_ros.cli.bench.speed.figure import Figure
+from reflect_ros.benchmarks.speed.balls import Balls
+from reflect_ros.benchmarks.speed.figure import Figure
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.perceiver import Perceiver

@@ -6,8 +6,8 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
-from reflect_ros.cli.bench.speed import film
-from reflect_ros.cli.bench.speed.figure import Figure, Inputs, seconds, timed
+from reflect_ros.benchmarks.speed import film
+from reflect_ros.benchmarks.speed.figure import Figure, Inputs, seconds, timed
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import open3d
 
-from reflect_ros.cli.bench.speed.figure import seconds
+from reflect_ros.benchmarks.speed.figure import seconds
 from reflect_ros.model.files.weights import model_folder
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings

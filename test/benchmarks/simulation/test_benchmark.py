@@ -1,13 +1,13 @@
 import pytest
 
+from reflect_ros.benchmarks.simulation import benchmark
+from reflect_ros.benchmarks.simulation.runner import Outcome, Runner
+from reflect_ros.benchmarks.simulation.scoring import report, score
 from reflect_ros.model.diagnosis import Cause, Diagnosis, Failure, FailureKind, Verdict
 from reflect_ros.model.errors import InputError
 from reflect_ros.recording.episode import Episode
-from reflect_ros.sim import benchmark
 from reflect_ros.sim.attempt import Staging
 from reflect_ros.sim.config import sim_settings
-from reflect_ros.sim.runner import Outcome, Runner
-from reflect_ros.sim.scoring import report, score
 from reflect_ros.sim.tasks import SCENARIOS
 
 

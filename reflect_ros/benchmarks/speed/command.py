@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from reflect_ros.cli.bench.speed.figure import Figure
+from reflect_ros.benchmarks.speed.figure import Figure
 from reflect_ros.cli.terminal import console, stdout_to_stderr
 from reflect_ros.model.errors import InputError
 
@@ -24,7 +24,7 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Time each interface beside a baseline, on an idle machine. Run it again to resume."""
-    from reflect_ros.cli.bench.speed.parts import PARTS, hardware, measure
+    from reflect_ros.benchmarks.speed.parts import PARTS, hardware, measure
 
     if unknown := set(only or ()) - set(PARTS):
         raise InputError(f"no part is named {min(unknown)}; there are {', '.join(PARTS)}")

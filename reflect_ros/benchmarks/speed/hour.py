@@ -9,9 +9,9 @@ from threading import Event
 
 import numpy as np
 
-from reflect_ros.cli.bench.speed import film
-from reflect_ros.cli.bench.speed.figure import Figure, Inputs
-from reflect_ros.cli.bench.speed.graph import PATIENCE, launched
+from reflect_ros.benchmarks.speed import film
+from reflect_ros.benchmarks.speed.figure import Figure, Inputs
+from reflect_ros.benchmarks.speed.launched_graph import PATIENCE, launched
 from reflect_ros.launching.graph import environment
 from reflect_ros.messages.channels import DIAGNOSIS, Source
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame

@@ -4,13 +4,13 @@ from unittest.mock import Mock
 
 import pytest
 
+from reflect_ros.benchmarks.simulation import runner
 from reflect_ros.model.diagnosis import Diagnosis, SkillCall, StepCheck, Verdict
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, Task
 from reflect_ros.robot.arm import Fault, MotionError
-from reflect_ros.sim import runner
 
 STEPS = (SkillCall("open", ("drawer",), "open drawer"), SkillCall("close", ("drawer",)))
 

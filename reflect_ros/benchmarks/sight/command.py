@@ -30,8 +30,8 @@ def run(
     if not (data / "tabletop" / "relations.json").is_file():
         raise InputError(f"{data} needs tabletop/relations.json")
 
-    from reflect_ros.cli.bench.sight_episodes import episode_scores
-    from reflect_ros.cli.bench.sight_tabletop import read_scenes, still_scores, tabletop_scores
+    from reflect_ros.benchmarks.sight.real_episodes import episode_scores
+    from reflect_ros.benchmarks.sight.tabletop import read_scenes, still_scores, tabletop_scores
 
     scenes = read_scenes(data / "tabletop")
     with stdout_to_stderr(), progress_bar("Looking") as on_progress:
