@@ -78,7 +78,9 @@ def test_a_bag_without_definitions_keeps_the_fields_that_came_later(tmp_path):
     ("error", "code"), [("safety_stop: It stopped.", "safety_stop"), ("OSError: collision", "")]
 )
 def test_a_released_episode_keeps_the_codes_of_its_errors(tmp_path, error, code):
-    folder = shutil.copytree(Path(__file__).parent / "format_1", tmp_path / "episode")
+    folder = shutil.copytree(
+        Path(__file__).parents[1] / "recording" / "format_1", tmp_path / "episode"
+    )
     content = json.loads((folder / "summary.json").read_text())
     content["error"] = content["subgoals"][1]["error"] = error
     (folder / "summary.json").write_text(json.dumps(content))
