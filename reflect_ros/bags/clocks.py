@@ -9,8 +9,8 @@ from reflect_ros.messages.pairing import ImagePair
 from reflect_ros.model.sensors import AudioChunk, RobotSample
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.summary.attempt import read_marks
-from reflect_ros.summary.roster import Roster
-from reflect_ros.summary.senses import by_stamp
+from reflect_ros.summary.history import by_stamp
+from reflect_ros.summary.mark_completion import Roster
 
 # A bag is ordered by receipt, and a message may be received this long after its stamp.
 LATEST_RECEIPT = 1.0

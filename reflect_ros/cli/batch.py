@@ -26,7 +26,7 @@ def run(
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
 ) -> None:
     """Explain every bag in a folder. Run it again to carry on where it stopped."""
-    from reflect_ros.batch.finding import find_bags
+    from reflect_ros.batch.discovery import find_bags
     from reflect_ros.model.settings import load_settings
     from reflect_ros.recording.task_file import read_task_file
 
@@ -36,8 +36,8 @@ def run(
     if not (bags := find_bags(folder := folder.resolve())):
         raise InputError(f"{folder}: no rosbag2 was found in it")
 
-    from reflect_ros.batch.book import STAGING, SUPERSEDED, open_book
     from reflect_ros.batch.job import Job
+    from reflect_ros.batch.results_folder import STAGING, SUPERSEDED, open_book
     from reflect_ros.batch.tables import entries, write_tables
     from reflect_ros.batch.workers import run_here, run_on_cluster
 

@@ -11,7 +11,7 @@ from reflect_ros.messages.robot_samples import read_robot_sample
 from reflect_ros.messages.topics import CAMERA_ROLES, Role
 from reflect_ros.model.sensors import Reading, RobotSample
 from reflect_ros.model.settings import Settings
-from reflect_ros.summary.senses import by_stamp
+from reflect_ros.summary.history import by_stamp
 
 
 def paired_images(sample: Sample, settings: Settings) -> tuple[CameraStream, list[ImagePair]]:

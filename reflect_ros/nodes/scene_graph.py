@@ -20,7 +20,7 @@ from reflect_ros.nodes.support.base import ReflectNode, run
 from reflect_ros.nodes.support.inbox import IMAGE_BACKLOG, Inbox
 from reflect_ros.nodes.support.inputs import SensorInputs
 from reflect_ros.nodes.support.ports import Outlet
-from reflect_ros.pipeline.watcher import Watcher
+from reflect_ros.pipeline.task_perception import Watcher
 from reflect_ros.reasoning.domain.library import load_library
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO)

@@ -16,7 +16,7 @@ from reflect_ros.nodes.support.inputs import SensorInputs
 from reflect_ros.nodes.support.ports import Outlet
 from reflect_ros.recording.archive import RECENT_SECONDS
 from reflect_ros.recording.result import unsaved
-from reflect_ros.summary.ledger import Checkpoint
+from reflect_ros.summary.builder import Checkpoint
 from reflect_ros.summary.summarizer import Report, Summarizer
 
 INPUTS: tuple[channels.Channel[Any], ...] = (

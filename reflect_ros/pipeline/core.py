@@ -10,9 +10,9 @@ from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.pipeline.watcher import Watcher
+from reflect_ros.pipeline.task_perception import Watcher
 from reflect_ros.robot.sensing.monitor import RobotMonitor
-from reflect_ros.summary.ledger import Checkpoint
+from reflect_ros.summary.builder import Checkpoint
 from reflect_ros.summary.summarizer import Report, Summarizer
 
 

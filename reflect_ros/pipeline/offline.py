@@ -19,8 +19,8 @@ from reflect_ros.recording.files import new_folder, write_whole
 from reflect_ros.recording.result import Result, unsaved
 from reflect_ros.recording.rewording import as_task_file, cut_short, reworded_summary
 from reflect_ros.recording.task_file import TASK_FILE, TaskFile
+from reflect_ros.summary.builder import Checkpoint
 from reflect_ros.summary.captions import read_captions
-from reflect_ros.summary.ledger import Checkpoint
 
 if TYPE_CHECKING:
     from reflect_ros.model.sensors import Reading
@@ -98,7 +98,7 @@ class OfflineRun:
     def _feed(self, item: "Reading | TaskEvent") -> None:
         self._pipeline.feed(item)
         if isinstance(item, TaskEvent) and item.mark is Mark.TASK_START:
-            from reflect_ros.pipeline.proposals import proposals
+            from reflect_ros.pipeline.state_proposals import proposals
 
             for proposal in proposals(item.task, self._reasoner, self._settings):
                 self._pipeline.watcher.propose(proposal)

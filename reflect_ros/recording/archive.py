@@ -10,7 +10,7 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.summary import Summary
 from reflect_ros.recording.episode import Episode, StoredAttempt
 from reflect_ros.recording.files import dated_folder
-from reflect_ros.summary.ledger import Checkpoint
+from reflect_ros.summary.builder import Checkpoint
 
 if TYPE_CHECKING:  # It brings SciPy, which a refusal does not wait for.
     from reflect_ros.model.sensors import AudioChunk

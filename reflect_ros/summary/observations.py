@@ -8,9 +8,9 @@ from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sound import SoundReport
 from reflect_ros.model.summary import Summary, Touch, clock
+from reflect_ros.summary.history import LOOK_BACK, STAMP_SLACK, Coverage, RecentScenes, TouchCurve
 from reflect_ros.summary.moments import Moment, moment_of
-from reflect_ros.summary.senses import LOOK_BACK, STAMP_SLACK, Coverage, RecentScenes, TouchCurve
-from reflect_ros.summary.trust import Outages, trusted
+from reflect_ros.summary.outages import Outages, trusted
 
 Observation = SceneGraph | SoundReport | RobotReport
 

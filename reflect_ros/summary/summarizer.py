@@ -13,9 +13,9 @@ from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.summary import DISPLACED, OUT_OF_TIME, Summary
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.summary.attempt import CUT_SHORT, REPEAT
-from reflect_ros.summary.ledger import Checkpoint, Ledger, Output
+from reflect_ros.summary.builder import Checkpoint, Ledger, Output
+from reflect_ros.summary.mark_completion import Roster
 from reflect_ros.summary.observations import Observation
-from reflect_ros.summary.roster import Roster
 
 Report = Observation | TaskEvent
 

@@ -13,8 +13,8 @@ from foreign_bags import START, Form, toy_readings, write_bag
 
 from reflect_ros.batch import job as jobs
 from reflect_ros.batch import provenance
-from reflect_ros.batch.book import STAGING, open_book
-from reflect_ros.batch.finding import find_bags
+from reflect_ros.batch.discovery import find_bags
+from reflect_ros.batch.results_folder import STAGING, open_book
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.files import weights
 from reflect_ros.model.sensors import SafetySample

@@ -26,7 +26,7 @@ from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.nodes.support.corrections.approval_watch import approval_service
 from reflect_ros.nodes.support.ports import Outlet, listen
 from reflect_ros.srv import CheckApproval
-from reflect_ros.summary.senses import STAMP_SLACK
+from reflect_ros.summary.history import STAMP_SLACK
 
 PLAN = ("pick up mug", "put mug on plate")
 GOALS = [("pick_up", ("mug",)), ("put_on", ("mug", "plate"))]

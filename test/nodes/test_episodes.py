@@ -27,7 +27,7 @@ from reflect_ros.nodes.support.ports import Outlet
 from reflect_ros.pipeline.offline import OfflineRun
 from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.task_file import read_task_file
-from reflect_ros.summary.senses import STAMP_SLACK
+from reflect_ros.summary.history import STAMP_SLACK
 
 PLAN = ("pick up mug", "put mug in sink")
 

@@ -19,7 +19,7 @@ from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Task, TaskEvent
 from reflect_ros.recording.archive import Archive
 from reflect_ros.recording.episode import Episode
-from reflect_ros.summary.ledger import Checkpoint
+from reflect_ros.summary.builder import Checkpoint
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 

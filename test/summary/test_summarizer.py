@@ -22,7 +22,7 @@ from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.summary import Subgoal
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.summary.attempt import CUT_SHORT, NEVER_ENDED
-from reflect_ros.summary.ledger import Checkpoint
+from reflect_ros.summary.builder import Checkpoint
 from reflect_ros.summary.summarizer import Summarizer
 
 

@@ -22,7 +22,7 @@ from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.recording.rewording import cut_short
 from reflect_ros.summary.attempt import CUT_SHORT
-from reflect_ros.summary.ledger import Checkpoint
+from reflect_ros.summary.builder import Checkpoint
 
 REASONER = Reasoner(Settings.model_validate({"llm": {"enabled": False}}))
 # The mug is in the sink from 110 s on.

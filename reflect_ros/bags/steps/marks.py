@@ -14,7 +14,7 @@ from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.recording.rewording import overridden, reworded_steps
 from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.summary.attempt import CUT_SHORT, Attempt, Step, read_marks
-from reflect_ros.summary.senses import STAMP_SLACK, by_stamp
+from reflect_ros.summary.history import STAMP_SLACK, by_stamp
 
 # An `until` this little past the recording's end has only been rounded up.
 ROUNDING = 1.5

@@ -13,7 +13,7 @@ from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.pipeline.watcher import Watcher
+from reflect_ros.pipeline.task_perception import Watcher
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.recording.task_file import MOST_STEPS
 from reflect_ros.report.page import write_report

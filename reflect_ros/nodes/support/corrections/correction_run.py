@@ -20,7 +20,7 @@ from reflect_ros.model.task import Mark, Task
 from reflect_ros.nodes.support.base import ReflectNode
 from reflect_ros.nodes.support.corrections.latest_scene import LatestScene
 from reflect_ros.nodes.support.corrections.skill_client import POLL, Shortfall, SkillClient
-from reflect_ros.summary.senses import STAMP_SLACK
+from reflect_ros.summary.history import STAMP_SLACK
 
 FoundT = TypeVar("FoundT")
 

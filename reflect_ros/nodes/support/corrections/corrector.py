@@ -30,7 +30,7 @@ from reflect_ros.robot.arm import Fault
 from reflect_ros.robot.sensing.monitor import STOPS
 from reflect_ros.srv import Approve
 from reflect_ros.summary.attempt import REPEAT
-from reflect_ros.summary.senses import STAMP_SLACK
+from reflect_ros.summary.history import STAMP_SLACK
 
 STOPPING_TIME = 4.0
 CANCELLED = Shortfall("Cancelled.")

@@ -3,7 +3,7 @@ from dataclasses import replace
 from shown import CUP, CUP_ON_TRAY, scene
 
 from reflect_ros.model.scene import SceneGraph
-from reflect_ros.summary.senses import RecentScenes
+from reflect_ros.summary.history import RecentScenes
 
 
 def test_a_borrowed_picture_brings_its_own_boxes():

@@ -8,9 +8,9 @@ from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.summary import DISPLACED, Keyframe, Subgoal, Summary
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.summary.attempt import Attempt, Course
+from reflect_ros.summary.history import LOOK_BACK
 from reflect_ros.summary.moments import Moment, keyframe, keyframes, subgoal
 from reflect_ros.summary.observations import Observations
-from reflect_ros.summary.senses import LOOK_BACK
 
 # A checkpoint follows a change within the first of these, and comes anyway after the second.
 SOONEST_CHECKPOINT, LATEST_CHECKPOINT = 0.5, 5.0

@@ -6,7 +6,7 @@ from reflect_ros.model.scene import ProposedStates, SceneGraph
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.pipeline.watcher import Watcher
+from reflect_ros.pipeline.task_perception import Watcher
 
 
 class NotingPerceiver:

@@ -4,7 +4,7 @@ import pytest
 from foreign_bags import START, Form, cut_off, toy_readings, write_bag
 
 from reflect_ros.bags.storage import Storage
-from reflect_ros.batch.finding import find_bags
+from reflect_ros.batch.discovery import find_bags
 from reflect_ros.model.errors import InputError
 
 
