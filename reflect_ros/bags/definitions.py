@@ -62,7 +62,9 @@ def types_for(topic: Topic) -> Typestore:
     if topic.type in typestore().types:
         return typestore()
     types = {name: typestore().fielddefs[name] for name in HEADER_TYPES}
-    if topic.definition and "module " not in topic.definition:  # That would be IDL.
+    if (
+        topic.definition and "module " not in topic.definition
+    ):  # Skips definitions in IDL, which this parser does not read.
         types |= get_types_from_msg(topic.definition, topic.type)
     else:
         known = ROS_DRIVERS_TYPES if topic.type in ROS_DRIVERS_TYPES else MGONZS13_TYPES

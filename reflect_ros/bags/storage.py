@@ -112,7 +112,7 @@ class Storage:
 
     def deserialize(self, topic: str, data: bytes) -> Any:
         """Raises DamagedDataError for bytes that are no message of the topic's type."""
-        from reflect_ros.bags import definitions  # A refusal does not wait for it.
+        from reflect_ros.bags import definitions  # Slow to load, and bad input should fail fast.
 
         with decoding("the message", "rosbags", zstd.ZstdError):
             plain = zstd.decompress(data) if data[: len(ZSTD_MAGIC)] == ZSTD_MAGIC else data

@@ -30,7 +30,7 @@ def _bags_in(folder: Path, above: tuple[Path, ...]) -> list[Path]:
 
 
 def _are_parts(folder: Path, files: list[Path]) -> bool:
-    """Only their times tell a renamed bag that lost its metadata from runs numbered by hand."""
+    """Only their times tell the parts of one renamed bag without metadata from separate runs."""
     if not files or "_0." not in files[0].name:
         return False
     try:

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 def run_here(work: Work, bags: Sequence[Path], workers: int) -> Outcomes:
-    """Each process is a pool of its own, so that its death is laid to the right bag."""
+    """Each process is a pool of its own, so that a crash is attributed to the right bag."""
     others = set(active_children())
     waiting, idle = list(reversed(bags)), [_new_worker() for _ in range(workers)]
     running: dict[Future[Outcome], tuple[Path, ProcessPoolExecutor]] = {}

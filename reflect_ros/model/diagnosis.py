@@ -48,7 +48,7 @@ class Failure:
     time: float
     """Seconds from the task's start."""
     culprits: tuple[str, ...] = ()
-    """The objects at the heart of it."""
+    """The objects that the failure concerns."""
 
 
 @dataclass(frozen=True)

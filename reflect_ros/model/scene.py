@@ -44,7 +44,7 @@ class Target:
 
 @dataclass(frozen=True)
 class ProposedStates:
-    """The LLM's word on what states an object that the library lacks can be in."""
+    """The states that the LLM proposes for an object that the library lacks."""
 
     name: str
     states: tuple[str, ...]
@@ -103,7 +103,7 @@ class SceneGraph:
     frame: str = "base"
     """`base`, or `camera` (levelled, z up) when the camera's pose is unknown."""
     inspected: bool = False
-    """This is the careful look taken at the start of a task or the end of a step."""
+    """From the full detection pass that is run at the start of a task and at the end of a step."""
     limits: tuple[str, ...] = ()
     picture: bytes = field(default=b"", compare=False, repr=False)
     """A small JPEG of the view, on the graphs that may become keyframes."""

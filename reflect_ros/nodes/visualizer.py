@@ -78,7 +78,7 @@ class Visualizer(ReflectNode):
 
     def _on_cloud(self, cloud: SceneCloud) -> None:
         if scene := self._situation.scene:
-            self._stage.bodies(scene)
+            self._stage.boxes(scene)
         self._cloud.publish(colored_cloud(cloud, self._situation.palette, self._stage, self._frame))
 
     def _on_image(self, _: Role, message: Any, stamp: float) -> None:

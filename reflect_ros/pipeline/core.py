@@ -24,7 +24,7 @@ class Pipeline:
         self.reset()
 
     def reset(self, keep: Callable[[Checkpoint], None] = lambda _: None) -> None:
-        """Readies for another recording, keeping the models loaded."""
+        """Resets for another recording, keeping the models loaded."""
         self._keep = keep
         self.watcher.reset()
         self._listener.forget()

@@ -144,7 +144,7 @@ def _with_limits(checkpoint: Checkpoint, limits: tuple[str, ...]) -> Checkpoint:
 
 
 def _store(archive: Archive, checkpoint: Checkpoint, bag_start: float | None = None) -> Stored:
-    """A full disk costs the episode, and not the answer."""
+    """With a full disk the episode is not stored, but the diagnosis is still returned."""
     summary = checkpoint.summary
     try:
         attempt = archive.keep(checkpoint)

@@ -1,1 +1,1 @@
-"""Bags in, stored episodes out, and the offline run."""
+"""Stored episodes and task files: what is kept on disk, and how it is read back."""

@@ -12,10 +12,10 @@ from reflect_ros.recording.episode import Episode, StoredAttempt
 from reflect_ros.recording.files import dated_folder
 from reflect_ros.summary.builder import Checkpoint
 
-if TYPE_CHECKING:  # It brings SciPy, which a refusal does not wait for.
+if TYPE_CHECKING:  # Imported late: SciPy is slow to load, and bad input should fail fast.
     from reflect_ros.model.sensors import AudioChunk
 
-# A restarted node looks this many folders and seconds back. Older episodes are history.
+# A restarted node looks this many folders and seconds back. Older episodes are not resumed.
 RECENT_EPISODES, RECENT_SECONDS = 20, 600.0
 
 
@@ -28,7 +28,7 @@ class Archive:
         self._last: Checkpoint | None = None
 
     def keep(self, checkpoint: Checkpoint) -> StoredAttempt:
-        """Raises OSError where the disk is full. A later call makes up for it."""
+        """Raises OSError where the disk is full. A later call writes what this one could not."""
         last, self._last = self._last, checkpoint
         if last is None or not _continues(checkpoint, last):
             self._episode = None

@@ -20,7 +20,7 @@ from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent, leading_code
 from reflect_ros.recording.files import claim_folder, read_json, write_json, write_whole
 
-if TYPE_CHECKING:  # It brings SciPy, which a refusal does not wait for.
+if TYPE_CHECKING:  # Imported late: SciPy is slow to load, and bad input should fail fast.
     from reflect_ros.model.sensors import AudioChunk
 
 FORMAT = 1

@@ -1,4 +1,4 @@
-"""Files that are written whole, in folders that were nobody else's."""
+"""Atomic file writes, and output folders that only one run may use."""
 
 import os
 import re

@@ -34,14 +34,19 @@ def before_and_after(summary: Summary, failure: Failure | None) -> tuple[int, ..
     later = [
         index for index in views if index >= first and frames[index].time > failure.time - LEAD
     ]
-    # The look at a step's end is the careful one, and by then the arm has moved out of the way.
-    looks = [index for index in later if (scene := frames[index].scene) and scene.inspected]
-    after = _clear(looks[:2], frames, failure) or looks or _clear(later, frames, failure) or later
+    # Prefer the detection pass at a step's end: by then the arm has moved out of the way.
+    inspected = [index for index in later if (scene := frames[index].scene) and scene.inspected]
+    after = (
+        _clear(inspected[:2], frames, failure)
+        or inspected
+        or _clear(later, frames, failure)
+        or later
+    )
     return (*before[:1], *after[:1])
 
 
 def nearest(frames: Sequence[Keyframe], time: float) -> int:
-    """The index of the keyframe for a time. Of two at one instant, the later has the last word."""
+    """The index of the keyframe for a time. Of two at one instant, the later is taken."""
     return min(reversed(range(len(frames))), key=lambda i: abs(frames[i].time - time), default=0)
 
 

@@ -13,19 +13,19 @@ from reflect_ros.model.summary import Keyframe, Summary
 from reflect_ros.report.highlights import LEAD, before_and_after, nearest
 from reflect_ros.report.html import write_page
 from reflect_ros.report.pictures import Picture, fitting_pictures
-from reflect_ros.report.piles import Graph, facts_about, graph
+from reflect_ros.report.piles import Piles, facts_about, graph
 from reflect_ros.report.shots import Shot, close_up, whole_shot
-from reflect_ros.report.timeline import Timeline
+from reflect_ros.report.timeline import TimelineChart
 from reflect_ros.summary.captions_syntax import EVENT_WORDING
 
 MOST_FACTS = 3
 
 
 @dataclass(frozen=True)
-class Moment:
+class ShownKeyframe:
     frame: Keyframe
     shot: Shot | None
-    graph: Graph | None
+    graph: Piles | None
     culprits: Sequence[str]
     """Empty until the failure has happened."""
 
@@ -51,7 +51,7 @@ def write_report(folder: Path, summary: Summary, diagnosis: Diagnosis) -> Path:
         failure=failure,
         highlights=list(_highlights(summary, chosen, pictures, failure)),
         moments=list(_moments(frames, pictures, failure)),
-        timeline=Timeline(summary),
+        timeline=TimelineChart(summary),
         limits=list(dict.fromkeys((*diagnosis.limits, *summary.limits))),
         nearest=partial(nearest, frames),
         palette=Palette(),
@@ -84,11 +84,11 @@ def _highlights(
 
 def _moments(
     frames: Sequence[Keyframe], pictures: Mapping[int, Picture], failure: Failure | None
-) -> Iterator[Moment]:
+) -> Iterator[ShownKeyframe]:
     previous: SceneGraph | None = None
     for index, frame in enumerate(frames):
         scene, picture = frame.scene, pictures.get(index)
-        yield Moment(
+        yield ShownKeyframe(
             frame,
             whole_shot(picture, scene) if picture and scene else None,
             graph(scene, previous) if scene else None,

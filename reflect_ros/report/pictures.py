@@ -26,7 +26,7 @@ def fitting_pictures(frames: Sequence[Keyframe], important: Sequence[int]) -> di
     pictures = {}
     for index, frame in enumerate(frames):
         if frame.scene and frame.scene.picture:
-            with suppress(OSError):  # A damaged picture is not worth the report.
+            with suppress(OSError):  # Skip a damaged picture, and still write the report.
                 image = Image.open(BytesIO(frame.scene.picture), formats=["JPEG"])
                 image.load()
                 pictures[index] = Picture(frame.scene.picture, image.width / image.height)

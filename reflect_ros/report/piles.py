@@ -26,13 +26,13 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Graph:
+class Piles:
     piles: list[Node]
     others: list[Relation]
     """The relations that the piles do not show."""
 
 
-def graph(scene: SceneGraph, previous: SceneGraph | None) -> Graph:
+def graph(scene: SceneGraph, previous: SceneGraph | None) -> Piles:
     nodes = {
         thing.name: Node(thing.name, notes(thing, scene), thing.seen) for thing in scene.objects
     }
@@ -52,7 +52,7 @@ def graph(scene: SceneGraph, previous: SceneGraph | None) -> Graph:
             lower.load.append(upper)
         else:
             others.append(relation)
-    return Graph([node for node in piles if not node.edge], others)
+    return Piles([node for node in piles if not node.edge], others)
 
 
 def facts_about(scene: SceneGraph, names: Collection[str]) -> list[str]:

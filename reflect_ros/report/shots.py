@@ -22,7 +22,7 @@ TAG_HEIGHT = 2.7
 
 
 @dataclass(frozen=True)
-class Box:
+class LabelledBox:
     thing: SceneObject
     label: str
     area: Rectangle
@@ -36,7 +36,7 @@ class Shot:
     picture: Picture
     picture_area: Rectangle
     aspect: float
-    boxes: Sequence[Box]
+    boxes: Sequence[LabelledBox]
 
 
 def whole_shot(picture: Picture, scene: SceneGraph) -> Shot:
@@ -66,7 +66,7 @@ def _shot(
     areas = [((thing.box - origin) / extent + margin).clip(0, 1).tolist() for thing in things]
     widths = [letter * (len(text) + 1) for text in texts]
     tags = place_tags(areas, widths, TAG_HEIGHT * letter * aspect)
-    boxes = list(map(Box, things, texts, areas, tags))
+    boxes = list(map(LabelledBox, things, texts, areas, tags))
     return Shot(picture, ((WHOLE - origin) / extent).tolist(), aspect, boxes)
 
 

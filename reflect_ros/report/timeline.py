@@ -8,7 +8,7 @@ from reflect_ros.model.summary import Summary
 
 TICK_PERIODS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 MOST_TICKS = 6
-# Newtons. A lower top would make a quiet sensor's noise look like blows.
+# Newtons. A lower end of the axis would make a quiet sensor's noise look like impacts.
 LEAST_FORCE_RANGE = 20.0
 
 
@@ -20,7 +20,7 @@ class Curve:
     """In SVG's notation, in a box of 1000 by 100."""
 
 
-class Timeline:
+class TimelineChart:
     def __init__(self, summary: Summary) -> None:
         self.length = max(summary.duration, 1.0, *(frame.time for frame in summary.keyframes))
         self._touch = summary.touch
@@ -44,7 +44,7 @@ class Timeline:
         return [curve for curve in curves if curve.path]
 
     def _path(self, values: Sequence[float | None], top: float) -> str:
-        """The pen lifts where there is no reading."""
+        """The curve has a gap where there is no reading."""
         strokes, pen = [], "M"
         for point, value in zip(self._touch, values, strict=True):
             if value is None or not isfinite(value):

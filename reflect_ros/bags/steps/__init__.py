@@ -1,0 +1,1 @@
+"""Joint states and a task file in; the start and end of each step out."""

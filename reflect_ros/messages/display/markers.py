@@ -9,7 +9,7 @@ import numpy as np
 from reflect_ros.messages.display import style
 from reflect_ros.messages.display.shapes import Canvas, Position
 from reflect_ros.messages.display.situation import Line, Situation, wrapped
-from reflect_ros.messages.display.stage import SCREEN_UP, Body, Stage
+from reflect_ros.messages.display.stage import SCREEN_UP, DrawnBox, Stage
 from reflect_ros.model.approval import SUPPORTS
 from reflect_ros.model.diagnosis import SkillCall
 from reflect_ros.model.scene import Relation, SceneGraph
@@ -28,43 +28,43 @@ ARROW_LENGTH, ARROW_HEAD = 0.13, 0.035
 FAN = (-65, -25, 65, 25)
 UNPLACED = Line("The camera's pose is unknown: this is not where the robot is.", style.MUTED)
 
-Bodies = Mapping[str, Body]
+Boxes = Mapping[str, DrawnBox]
 
 
 def markers(situation: Situation, stage: Stage, frame: str) -> Any:
     canvas = Canvas(frame)
     if scene := situation.scene:
-        bodies = stage.bodies(scene)
-        _objects(canvas, situation, scene, bodies)
-        _relations(canvas, scene.relations, bodies)
-        _correction(canvas, situation.proposal, bodies)
+        boxes = stage.boxes(scene)
+        _objects(canvas, situation, scene, boxes)
+        _relations(canvas, scene.relations, boxes)
+        _correction(canvas, situation.proposal, boxes)
     lines = situation.lines() if stage.is_placed else [*situation.lines(), UNPLACED]
     _status(canvas, lines, stage.middle + STATUS_OFFSET)
     return canvas.finish()
 
 
-def _objects(canvas: Canvas, situation: Situation, scene: SceneGraph, bodies: Bodies) -> None:
+def _objects(canvas: Canvas, situation: Situation, scene: SceneGraph, boxes: Boxes) -> None:
     raised = {scene.held} | {
         relation.subject
         for relation in scene.relations
         if relation.predicate in SUPPORTS
-        and relation.object in bodies
-        and not bodies[relation.object].is_surface
+        and relation.object in boxes
+        and not boxes[relation.object].is_surface
     }
     written: list[tuple[Position, float]] = []
     for thing in scene.objects:
-        if (body := bodies.get(thing.name)) is None:
+        if (box := boxes.get(thing.name)) is None:
             continue
         color = situation.color(thing.name)
         is_held, is_culprit = thing.name == scene.held, thing.name in situation.culprits
         alpha = 1.0 if thing.seen or is_held or is_culprit else DIMMED
-        width = HAIR if body.is_surface else LINE
-        canvas.outline("objects", body.center, body.size, width, color, alpha)
+        width = HAIR if box.is_surface else LINE
+        canvas.outline("objects", box.center, box.size, width, color, alpha)
         if is_held or is_culprit:
-            canvas.solid("culprit" if is_culprit else "held", body.center, body.size, color, 0.35)
+            canvas.solid("culprit" if is_culprit else "held", box.center, box.size, color, 0.35)
         # In front, a label is clear of the arrows, but would hide what a raised object stands on.
         side = 1 if thing.name in raised else -1
-        anchor, away = body.center + side * body.size * BACK_TOP, side * SCREEN_UP
+        anchor, away = box.center + side * box.size * BACK_TOP, side * SCREEN_UP
         text = style.label(thing, scene)
         at = _free_spot(anchor + 0.8 * TEXT * away, away, len(text) * LETTER_WIDTH * TEXT, written)
         canvas.text("labels", at, text, TEXT, color, max(alpha, 0.6))
@@ -83,14 +83,14 @@ def _free_spot(
     return at
 
 
-def _relations(canvas: Canvas, relations: Sequence[Relation], bodies: Bodies) -> None:
+def _relations(canvas: Canvas, relations: Sequence[Relation], boxes: Boxes) -> None:
     edges: dict[frozenset[str], list[Relation]] = {}
     for relation in relations:
-        if relation.subject in bodies and relation.object in bodies:
+        if relation.subject in boxes and relation.object in boxes:
             edges.setdefault(frozenset((relation.subject, relation.object)), []).append(relation)
     for same_pair in edges.values():
         first = min(same_pair, key=lambda relation: relation.predicate not in style.TELLING)
-        subject, other = bodies[first.subject], bodies[first.object]
+        subject, other = boxes[first.subject], boxes[first.object]
         start, end = subject.center, other.center
         middle = at = (start + end) / 2
         ns, color = "layout", style.MUTED
@@ -106,9 +106,9 @@ def _relations(canvas: Canvas, relations: Sequence[Relation], bodies: Bodies) ->
         canvas.text(ns, at, first.predicate.value, SMALL_TEXT, color, alpha)
 
 
-def _correction(canvas: Canvas, steps: Sequence[SkillCall], bodies: Bodies) -> None:
+def _correction(canvas: Canvas, steps: Sequence[SkillCall], boxes: Boxes) -> None:
     arrivals: Counter[str] = Counter()
-    places = dict(bodies)
+    places = dict(boxes)
     for number, step in enumerate(steps, 1):
         if not (known := [name for name in step.args if name in places]):
             continue

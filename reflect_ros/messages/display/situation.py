@@ -1,4 +1,4 @@
-"""Where the task stands, gathered from the graph's topics."""
+"""The task's current status, gathered from the graph's topics."""
 
 import textwrap
 from collections import deque
@@ -20,7 +20,7 @@ from reflect_ros.model.sound import Sound, SoundReport
 from reflect_ros.model.summary import clock
 from reflect_ros.model.task import Mark, TaskEvent
 
-News = SceneGraph | SoundReport | TaskEvent | StepCheck | Diagnosis | Correction
+Update = SceneGraph | SoundReport | TaskEvent | StepCheck | Diagnosis | Correction
 
 # Seconds for which a sound that has ended is still shown.
 SOUND_LINGERS = 5.0
@@ -60,22 +60,22 @@ class Situation:
         self._steps = 0
         self._task_start = -inf
 
-    def add(self, news: News) -> None:
-        match news:
+    def add(self, update: Update) -> None:
+        match update:
             case SceneGraph():
-                self.scene = news
+                self.scene = update
             case SoundReport():
-                self._hearing = news
-                self._sounds.extend(news.sounds)
+                self._hearing = update
+                self._sounds.extend(update.sounds)
             case TaskEvent():
-                self._mark(news)
+                self._mark(update)
             case Correction():
-                self._correction = news
+                self._correction = update
             # The LLM may still be explaining the last task when the next one starts.
-            case StepCheck() if news.stamp > self._task_start:
-                self._check = news
-            case Diagnosis() if news.stamp > self._task_start:
-                self._diagnosis = news
+            case StepCheck() if update.stamp > self._task_start:
+                self._check = update
+            case Diagnosis() if update.stamp > self._task_start:
+                self._diagnosis = update
 
     def add_early(self, verdict: Diagnosis) -> None:
         """Takes the verdict that precedes a diagnosis, though it may be delivered after it."""

@@ -18,7 +18,7 @@ RECENTRE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class DrawnBox:
     center: Position
     size: Position
 
@@ -55,7 +55,7 @@ class Stage:
         """Of the objects, at the height of the lowest."""
         return self._middle + self.shift
 
-    def bodies(self, scene: SceneGraph) -> dict[str, Body]:
+    def boxes(self, scene: SceneGraph) -> dict[str, DrawnBox]:
         """Follows a scene, and gives those of its objects that have a place."""
         boxes = {
             thing.name: np.array([thing.center, thing.size])
@@ -69,4 +69,4 @@ class Stage:
             middle = np.append((low + high)[:2] / 2, low[2])
             if scene.frame != self._frame or np.linalg.norm(middle - self._middle) > RECENTRE:
                 self._frame, self._middle = scene.frame, middle
-        return {name: Body(center + self.shift, size) for name, (center, size) in boxes.items()}
+        return {name: DrawnBox(center + self.shift, size) for name, (center, size) in boxes.items()}

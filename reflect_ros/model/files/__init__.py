@@ -1,0 +1,1 @@
+"""Finds and reads files: the package's own, pretrained weights, and users' YAML."""
