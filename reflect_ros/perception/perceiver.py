@@ -10,14 +10,14 @@ from reflect_ros.model.scene import Predicate, SceneGraph, Target
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.detection.recognition import Recognizer
+from reflect_ros.perception.detection.recognizer import Recognizer
 from reflect_ros.perception.geometry.surface import level_camera
 from reflect_ros.perception.geometry.view import Array, View
 from reflect_ros.perception.networks.crops import object_crop
 from reflect_ros.perception.networks.detector import Detector
 from reflect_ros.perception.relations.export import object_of, picture_of, relations_of
 from reflect_ros.perception.scene import Scene
-from reflect_ros.perception.tracking.states import StateReader
+from reflect_ros.perception.tracking.object_states import StateReader
 from reflect_ros.perception.tracking.track import Thing, Track
 
 PICTURE_PERIOD = 1.0

@@ -6,8 +6,8 @@ from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.detection.recognition import Recognizer
-from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.detection.recognizer import Recognizer
+from reflect_ros.perception.geometry.arm_mask import ArmBody
 from reflect_ros.perception.geometry.surface import find_surface
 from reflect_ros.perception.geometry.view import Mask, View
 from reflect_ros.perception.relations.export import in_the_way

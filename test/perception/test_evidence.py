@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from perception.stagecraft import BLUE, GREEN, RED, WOOD, YELLOW, Stage, block, names, said
+from perception.rendered_table import BLUE, GREEN, RED, WOOD, YELLOW, Stage, block, names, said
 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.scene import Target

@@ -3,7 +3,7 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from perception.stagecraft import names, said
+from perception.rendered_table import names, said
 
 from reflect_ros.bags.reader import Recording
 from reflect_ros.benchmarks.sight.tabletop import (

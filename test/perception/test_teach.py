@@ -3,17 +3,17 @@ import json
 import cv2
 import numpy as np
 import pytest
-from perception.stagecraft import GREEN, RED, Stage, block, names
+from perception.rendered_table import GREEN, RED, Stage, block, names
 
 from reflect_ros.bags.writer import bag_writer
 from reflect_ros.benchmarks.sight.tabletop import read_scenes
 from reflect_ros.cli import teach
-from reflect_ros.cli.teach_examples import from_bag
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.geometry.boxes import overlap
 from reflect_ros.perception.perceiver import Perceiver
+from reflect_ros.pipeline.teaching_examples import from_bag
 
 
 def write_example(folder, scene, **labels):

@@ -7,7 +7,7 @@ import numpy as np
 
 from reflect_ros.model.kinematics import link_frames
 from reflect_ros.perception.crosscheck.doubt import Agreement
-from reflect_ros.perception.geometry.arm import UPPER_ARM_OFFSET
+from reflect_ros.perception.geometry.arm_mask import UPPER_ARM_OFFSET
 from reflect_ros.perception.geometry.view import Array, View
 
 SECTIONS_A_LINK = (12, 12, 4, 3, 4)

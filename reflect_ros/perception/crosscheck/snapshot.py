@@ -10,7 +10,7 @@ from reflect_ros.model.geometry import Transform, to_transform
 from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmBody
 from reflect_ros.perception.geometry.view import Array, Mask, View
 from reflect_ros.perception.segmentation.change import CAMERA_AT_REST
 

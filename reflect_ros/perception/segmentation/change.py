@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmBody
 from reflect_ros.perception.geometry.color import Colors, same_color
 from reflect_ros.perception.geometry.view import Array, Mask, View
 from reflect_ros.perception.segmentation.parts import components

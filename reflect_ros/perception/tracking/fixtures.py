@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from reflect_ros.model.settings.cell import Fixture
-from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmBody
 from reflect_ros.perception.geometry.shape import Shape, in_box, outline
 from reflect_ros.perception.geometry.view import Array, Mask, View
 from reflect_ros.perception.tracking.occlusion import behind_arm, is_screened

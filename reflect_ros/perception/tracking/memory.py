@@ -8,7 +8,7 @@ import numpy as np
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
 from reflect_ros.perception.detection.detections import NESTED, SAME_BOX, Detection, distinct
-from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmBody
 from reflect_ros.perception.geometry.boxes import overlap, share_within, union
 from reflect_ros.perception.geometry.shape import Shape, same_room, shared_volume
 from reflect_ros.perception.geometry.view import Array, Mask, View

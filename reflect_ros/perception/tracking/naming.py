@@ -6,7 +6,7 @@ from dataclasses import replace
 from reflect_ros.model.scene import UNKNOWN_OBJECT
 from reflect_ros.perception.detection.closeup import doubtful
 from reflect_ros.perception.detection.detections import SAME_BOX, Detection
-from reflect_ros.perception.detection.recognition import Recognizer
+from reflect_ros.perception.detection.recognizer import Recognizer
 from reflect_ros.perception.geometry.boxes import overlap
 from reflect_ros.perception.geometry.shape import LEVEL
 from reflect_ros.perception.geometry.view import Mask, View

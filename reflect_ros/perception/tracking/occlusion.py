@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from reflect_ros.perception.geometry.arm import HAND_RADIUS, ArmBody
+from reflect_ros.perception.geometry.arm_mask import HAND_RADIUS, ArmBody
 from reflect_ros.perception.geometry.shape import Shape, in_box
 from reflect_ros.perception.geometry.view import Comparison, Mask, View
 

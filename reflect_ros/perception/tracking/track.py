@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from reflect_ros.model.geometry import Transform
 from reflect_ros.model.scene import UNKNOWN_OBJECT, Predicate
-from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmBody
 from reflect_ros.perception.geometry.color import color_bins, same_color
 from reflect_ros.perception.geometry.shape import Shape, in_box, measure
 from reflect_ros.perception.geometry.view import Array, Mask, View

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from perception.stagecraft import BLUE, GREEN, RED, WOOD, Stage, ball, block, dish, said
+from perception.rendered_table import BLUE, GREEN, RED, WOOD, Stage, ball, block, dish, said
 from scipy.spatial.transform import Rotation
 
 from reflect_ros.model.scene import UPSIDE_DOWN

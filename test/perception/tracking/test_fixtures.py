@@ -1,5 +1,5 @@
 import numpy as np
-from perception.stagecraft import BLUE, GREEN, RED, YELLOW, Stage, ball, block, names, said
+from perception.rendered_table import BLUE, GREEN, RED, YELLOW, Stage, ball, block, names, said
 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.settings import Settings

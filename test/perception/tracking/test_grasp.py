@@ -1,5 +1,5 @@
 import pytest
-from perception.stagecraft import BLUE, GREEN, RED, Stage, ball, block, dish, names, said
+from perception.rendered_table import BLUE, GREEN, RED, Stage, ball, block, dish, names, said
 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.scene import UNKNOWN_OBJECT

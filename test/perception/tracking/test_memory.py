@@ -1,7 +1,7 @@
 import numpy as np
 import open3d
 import pytest
-from perception.stagecraft import (
+from perception.rendered_table import (
     BLUE,
     GREEN,
     RED,

@@ -13,7 +13,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.cell import Fixture
 from reflect_ros.perception.detection.closeup import around, enlarged, into
 from reflect_ros.perception.detection.detections import candidates, distinct
-from reflect_ros.perception.detection.recognition import ANYTHING, PROMPT
+from reflect_ros.perception.detection.recognizer import ANYTHING, PROMPT
 from reflect_ros.perception.geometry.boxes import area, overlap
 from reflect_ros.perception.geometry.color import Colors
 from reflect_ros.perception.geometry.view import Array, View

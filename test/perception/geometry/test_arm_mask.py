@@ -1,10 +1,10 @@
 import numpy as np
-from perception.stagecraft import RED, Stage, ball, block, names
+from perception.rendered_table import RED, Stage, ball, block, names
 
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.kinematics import link_frames, tool_transform
 from reflect_ros.model.robot import Grip, RobotReport
-from reflect_ros.perception.geometry.arm import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmBody
 
 
 def report(pan):

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from perception.stagecraft import GREEN, RED, Stage, block, dish
+from perception.rendered_table import GREEN, RED, Stage, block, dish
 
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import Target

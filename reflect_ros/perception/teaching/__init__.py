@@ -1,0 +1,14 @@
+"""Labelled example images in; classifiers of objects and of their states, saved in a folder, out.
+
+Each call adds to what the folder already holds.
+"""
+
+from reflect_ros.perception.teaching.objects import (
+    LabelledBoxes,
+    fixture_crop,
+    object_crop,
+    teach_objects,
+    teach_states,
+)
+
+__all__ = ["LabelledBoxes", "fixture_crop", "object_crop", "teach_objects", "teach_states"]
