@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 from sensor_msgs.msg import Image as ImageMessage
 
-from reflect_ros.cli.demo_audience import Audience
+from reflect_ros.cli.demo_narrator import Audience
 from reflect_ros.launching.graph import describe
 from reflect_ros.launching.supervisor import Supervisor
 from reflect_ros.messages.bridge import image_to_array

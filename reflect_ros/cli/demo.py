@@ -40,7 +40,7 @@ def run(
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
 
-    from reflect_ros.cli.demo_audience import Audience
+    from reflect_ros.cli.demo_narrator import Audience
     from reflect_ros.launching.graph import describe
     from reflect_ros.launching.supervisor import Supervisor
     from reflect_ros.nodes.support.guest import Guest

@@ -7,13 +7,7 @@ from typing import NoReturn, cast
 
 import typer
 
-from reflect_ros.benchmarks import sim_command as sim
-from reflect_ros.benchmarks import sizes_command as sizes
-from reflect_ros.benchmarks import sound_command as sound
-from reflect_ros.benchmarks import steps_command as steps
-from reflect_ros.benchmarks import text_command as text
-from reflect_ros.benchmarks.sight import command as sight
-from reflect_ros.benchmarks.speed import command as speed
+from reflect_ros.benchmarks import sight, simulation, sizes, sound, speed, steps, text
 from reflect_ros.cli import (
     approve,
     batch,
@@ -49,7 +43,7 @@ bench = typer.Typer(help="Measure accuracy and speed.", no_args_is_help=True)
 bench.command("text")(text.run)
 bench.command("sight")(sight.run)
 bench.command("sound")(sound.run)
-bench.command("sim")(sim.run)
+bench.command("sim")(simulation.run)
 bench.command("steps")(steps.run)
 bench.command("sizes")(sizes.run)
 bench.command("speed")(speed.run)

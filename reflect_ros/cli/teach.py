@@ -21,8 +21,8 @@ def run(
     ] = None,
 ) -> None:
     """Learn objects, their states, and sounds, from a few examples of each."""
-    from reflect_ros.cli.teach_examples import from_bag, from_folder
     from reflect_ros.model.settings import load_settings
+    from reflect_ros.pipeline.teaching_examples import from_bag, from_folder
 
     settings = load_settings(config)
     folder = out or settings.taught

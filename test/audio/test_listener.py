@@ -7,7 +7,7 @@ from reflect_ros.audio import labeller
 from reflect_ros.audio.listener import Listener
 from reflect_ros.audio.room import BROWN, PINK, WHITE, noise
 from reflect_ros.audio.teaching import read_clip
-from reflect_ros.benchmarks.sound_scores import segmentation_scores
+from reflect_ros.benchmarks.sound.scores import segmentation_scores
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings

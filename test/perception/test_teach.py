@@ -3,7 +3,7 @@ import json
 import cv2
 import numpy as np
 import pytest
-from perception.rendered_table import GREEN, RED, Stage, block, names
+from perception.rendered_table import GREEN, RED, RenderedTable, block, names
 
 from reflect_ros.bags.writer import bag_writer
 from reflect_ros.benchmarks.sight.tabletop import read_scenes
@@ -11,7 +11,7 @@ from reflect_ros.cli import teach
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.geometry.boxes import overlap
+from reflect_ros.perception.geometry.boxes import iou
 from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.pipeline.teaching_examples import from_bag
 
@@ -38,7 +38,7 @@ def test_objects_taught_one_at_a_time_are_found_in_another_scene(test_data, tmp_
     graph = perceiver.observe(other.frame, None)
     assert names(graph) == {"part A", "part B"}
     for name, label in (("part A", "2"), ("part B", "4")):
-        assert overlap(np.array(graph.find(name).box), other.boxes[label]) > 0.7
+        assert iou(np.array(graph.find(name).box), other.boxes[label]) > 0.7
 
 
 @pytest.fixture
@@ -46,11 +46,11 @@ def bag(tmp_path):
     """A lamp that turns from green to red at 1 s, and a ramp for a sound."""
     with bag_writer(tmp_path / "bag") as write:
         for second, color in enumerate((GREEN, RED)):
-            stage = Stage(lamp=block("lamp", color, (0, 0, 0)))
-            stage.stamp = 100.0 + second
-            write(stage.render())
+            table = RenderedTable(lamp=block("lamp", color, (0, 0, 0)))
+            table.stamp = 100.0 + second
+            write(table.render())
             ramp = (second + np.arange(8000, dtype=np.float32)[:, None] / 8000) / 2
-            write(AudioChunk(stage.stamp, ramp, 8000))
+            write(AudioChunk(table.stamp, ramp, 8000))
     return tmp_path / "bag"
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reasoning.toy_cell import ToyCell
 
-from reflect_ros.benchmarks.text_scores import read_cases, score
+from reflect_ros.benchmarks.text.cases import read_cases, score
 from reflect_ros.model.diagnosis import ASK_PERSON, Verdict
 from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.model.settings import Settings

@@ -15,13 +15,13 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import Predicate, SceneGraph, Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.geometry.boxes import mirror
+from reflect_ros.perception.geometry.boxes import mirror_boxes
 from reflect_ros.perception.geometry.color import Colors
 from reflect_ros.perception.geometry.surface import find_surface, level_camera
 from reflect_ros.perception.geometry.view import Array, View
 from reflect_ros.perception.networks.detector import Proposals
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.perception.segmentation.masks import find_owners
+from reflect_ros.perception.segmentation.masks import assign_cells
 from reflect_ros.perception.segmentation.parts import find_parts
 
 KINECT = Intrinsics(525, 525, 319.5, 239.5)
@@ -60,7 +60,7 @@ class GivenBoxes:
         scores = [[phrase.split()[-1] == name for phrase in phrases] for name in names]
         flipped = not np.array_equal(color, self._scene.frame.color)
         return Proposals(
-            mirror(boxes) if flipped else boxes,
+            mirror_boxes(boxes) if flipped else boxes,
             np.reshape(scores, (-1, len(phrases))).astype(float),
         )
 
@@ -149,7 +149,7 @@ def _mask_ious(scene: Tabletop) -> list[float]:
     pose = level_camera(View(scene.frame, np.eye(4)), boxes)
     view = View(scene.frame, np.eye(4) if pose is None else pose)
     usable = view.depth > 0
-    owners = find_owners(view, find_parts(view, usable, find_surface(view, boxes, usable)), boxes)
+    owners = assign_cells(view, find_parts(view, usable, find_surface(view, boxes, usable)), boxes)
     owners = owners.repeat(view.stride, axis=0).repeat(view.stride, axis=1)
     masks = [
         ((owners == index) & (scene.labels > 0), scene.labels == int(name))

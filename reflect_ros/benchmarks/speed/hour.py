@@ -9,7 +9,7 @@ from threading import Event
 
 import numpy as np
 
-from reflect_ros.benchmarks.speed import film
+from reflect_ros.benchmarks.speed import sim_recording as film
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs
 from reflect_ros.benchmarks.speed.launched_graph import PATIENCE, launched
 from reflect_ros.launching.graph import environment

@@ -9,11 +9,11 @@ from statistics import median
 import numpy as np
 
 from reflect_ros import client
-from reflect_ros.benchmarks.speed import film
-from reflect_ros.benchmarks.speed.drivers import Clip, Sensors, playing
+from reflect_ros.benchmarks.speed import sim_recording as film
+from reflect_ros.benchmarks.speed.baselines import explanation_seconds
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs
 from reflect_ros.benchmarks.speed.launched_graph import PATIENCE, Graph, launched
-from reflect_ros.benchmarks.speed.stock import explanation_seconds
+from reflect_ros.benchmarks.speed.live_sensors import Clip, Sensors, playing
 from reflect_ros.messages import channels, drivers
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import SafetySample

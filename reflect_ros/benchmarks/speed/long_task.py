@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
-from reflect_ros.benchmarks.speed import film
+from reflect_ros.benchmarks.speed import sim_recording as film
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs, seconds, timed
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame

@@ -17,10 +17,10 @@ from reflect_ros.recording.files import read_json, write_json
 
 PARTS = {
     "start": "command_times:start",
-    "detector": "sight:detector",
-    "detector-avx2": "sight:detector_on_avx2",
-    "geometry": "sight:geometry",
-    "perception": "sight:perception",
+    "detector": "perception_times:detector",
+    "detector-avx2": "perception_times:detector_on_avx2",
+    "geometry": "perception_times:geometry",
+    "perception": "perception_times:perception",
     "explain": "command_times:explain",
     "long-task": "long_task:long_task",
     "live": "live:at_720p",

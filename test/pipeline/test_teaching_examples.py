@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from reflect_ros.cli.teach_examples import from_folder
 from reflect_ros.model.errors import InputError
+from reflect_ros.pipeline.teaching_examples import from_folder
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from reflect_ros.model.files.weights import model_folder
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
-from reflect_ros.perception.detection.recognition import PROMPT
+from reflect_ros.perception.detection.recognizer import PROMPT
 from reflect_ros.perception.networks.runtime import has_cuda
 from reflect_ros.perception.segmentation.observation import VOXEL
 from reflect_ros.reasoning.domain.library import load_library

@@ -24,7 +24,7 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Measure how well sounds are found in noise, and named from five taught examples."""
-    from reflect_ros.benchmarks.sound_scores import (
+    from reflect_ros.benchmarks.sound.scores import (
         EXAMPLES,
         embed_recordings,
         naming_scores,

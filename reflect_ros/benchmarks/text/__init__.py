@@ -29,7 +29,7 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Measure verdicts, causes and times on captioned episodes, beside the paper's method."""
-    from reflect_ros.benchmarks.text_scores import case_files, read_cases, run_cases, totals
+    from reflect_ros.benchmarks.text.cases import case_files, read_cases, run_cases, totals
     from reflect_ros.model.errors import InputError
     from reflect_ros.model.settings import load_settings
 

@@ -15,7 +15,7 @@ def run(
 ) -> None:
     """Measure inferred step boundaries against the simulated cell's true ones."""
     from reflect_ros.benchmarks.simulation.benchmark import choose
-    from reflect_ros.benchmarks.simulation.step_times import score, step_errors
+    from reflect_ros.benchmarks.steps.step_times import score, step_errors
 
     scenarios, errors = choose(quick, ""), []
     with progress_bar("Simulating") as on_progress:

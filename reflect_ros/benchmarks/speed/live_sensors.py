@@ -10,7 +10,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-from reflect_ros.benchmarks.speed import film
+from reflect_ros.benchmarks.speed import sim_recording as film
 from reflect_ros.launching.graph import environment
 from reflect_ros.messages import drivers
 from reflect_ros.messages.values import installed_class

@@ -7,7 +7,8 @@ from itertools import product
 from statistics import mean, median
 
 from reflect_ros.bags.reader import Recording
-from reflect_ros.benchmarks.speed import film, stock
+from reflect_ros.benchmarks.speed import baselines as stock
+from reflect_ros.benchmarks.speed import sim_recording as film
 from reflect_ros.benchmarks.speed.balls import Balls
 from reflect_ros.benchmarks.speed.command_times import real_bag
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs, seconds
@@ -15,7 +16,7 @@ from reflect_ros.model.scene import SceneGraph, Target
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.perception.detection.recognition import Recognizer
+from reflect_ros.perception.detection.recognizer import Recognizer
 from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.pipeline.core import Pipeline
 

@@ -11,7 +11,7 @@ from reflect_ros.cli.terminal import console
 
 def run() -> None:
     """Measure CPU time and memory for input of the usual size, and of ten times that."""
-    from reflect_ros.benchmarks.sizes_inputs import USUAL
+    from reflect_ros.benchmarks.sizes.workloads import USUAL
 
     for what, (prepare, usual) in USUAL.items():
         for size in (usual, 10 * usual):
