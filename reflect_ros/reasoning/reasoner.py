@@ -13,13 +13,12 @@ from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.reasoning.correction.planner import Corrector
-from reflect_ros.reasoning.diagnosis.analysis import Assessment, assess, check_last_step, worded
-from reflect_ros.reasoning.diagnosis.doubts import unwatched
 from reflect_ros.reasoning.diagnosis.finding import Finding
+from reflect_ros.reasoning.diagnosis.unknowns import unwatched
+from reflect_ros.reasoning.diagnosis.verdict import Assessment, assess, check_last_step, worded
 from reflect_ros.reasoning.domain.facts import listed
 from reflect_ros.reasoning.domain.library import load_library, require_skills
 from reflect_ros.reasoning.domain.names import Names
-from reflect_ros.reasoning.domain.obstruction import with_obstructions
 from reflect_ros.reasoning.language.similarity import Embedder
 from reflect_ros.reasoning.language.wordings import Action
 from reflect_ros.reasoning.llm import paper, prompts
@@ -28,6 +27,7 @@ from reflect_ros.reasoning.llm.backends.request import Backend, LlmError
 from reflect_ros.reasoning.llm.conversation import Conversation
 from reflect_ros.reasoning.llm.grounding import as_call, match_by_meaning
 from reflect_ros.reasoning.replay.grounded_task import ground
+from reflect_ros.reasoning.replay.obstruction import with_obstructions
 from reflect_ros.reasoning.replay.timeline import Timeline
 
 # An episode takes three LLM calls at most: two for what rules leave open, one to explain.

@@ -13,8 +13,8 @@ from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import DISPLACED, Keyframe
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.diagnosis.analysis import assess
-from reflect_ros.reasoning.diagnosis.doubts import Doubt, Undecided
+from reflect_ros.reasoning.diagnosis.unknowns import Doubt, Undecided
+from reflect_ros.reasoning.diagnosis.verdict import assess
 from reflect_ros.reasoning.domain.error_codes import REFUSALS, STOPS, WITHHELD
 from reflect_ros.reasoning.domain.facts import Fact
 from reflect_ros.reasoning.domain.library import load_library

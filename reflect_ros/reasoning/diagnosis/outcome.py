@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reflect_ros.model.diagnosis import Cause
-from reflect_ros.reasoning.diagnosis.execution import explain_fault
+from reflect_ros.reasoning.diagnosis.execution_faults import explain_fault
 from reflect_ros.reasoning.diagnosis.finding import Finding, actual, finding, past
-from reflect_ros.reasoning.diagnosis.planning import PlanAnalysis
+from reflect_ros.reasoning.diagnosis.plan_faults import PlanAnalysis
 from reflect_ros.reasoning.diagnosis.recovery import Recovery
 from reflect_ros.reasoning.domain.beliefs import PLACE, World
 from reflect_ros.reasoning.domain.error_codes import NO_SIGHT, STOPS

@@ -8,9 +8,9 @@ from reflect_ros.model.diagnosis import Cause
 from reflect_ros.model.files.yaml_file import one_line
 from reflect_ros.model.scene import Target
 from reflect_ros.model.summary import Keyframe, clock
-from reflect_ros.reasoning.diagnosis.analysis import worded
-from reflect_ros.reasoning.diagnosis.doubts import Question
 from reflect_ros.reasoning.diagnosis.finding import Finding, kind_of
+from reflect_ros.reasoning.diagnosis.unknowns import Question
+from reflect_ros.reasoning.diagnosis.verdict import worded
 from reflect_ros.reasoning.domain.beliefs import NEIGHBOURS, World
 from reflect_ros.reasoning.domain.facts import Fact, listed, sentence, the
 from reflect_ros.reasoning.domain.library import Library

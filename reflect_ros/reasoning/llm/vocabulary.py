@@ -1,19 +1,19 @@
-"""The words that an explanation may use, from data/words.yaml."""
+"""The words that an explanation may use, from words.yaml."""
 
 import re
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from reflect_ros.model.files.yaml_file import read_yaml
-from reflect_ros.reasoning.domain.library import DATA
 
 _ENDING = re.compile(r"(?<=\w\w)(ingly|edly|ally|ing|ied|ies|ed|ly|es|s|e|y)$")
 
 
 @cache
 def vocabulary() -> dict[str, Any]:
-    return read_yaml(DATA / "words.yaml")
+    return read_yaml(Path(__file__).with_name("words.yaml"))
 
 
 def any_of(beginnings: Iterable[str]) -> str:

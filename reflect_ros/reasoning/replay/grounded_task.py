@@ -14,11 +14,11 @@ from reflect_ros.reasoning.domain.names import PRONOUNS, Names, plain
 from reflect_ros.reasoning.domain.operators import Domain, Operator
 from reflect_ros.reasoning.language.goal import Goal, read_goal
 from reflect_ros.reasoning.language.goal_facts import readings
-from reflect_ros.reasoning.language.progress import unrun_steps, with_broken_step
 from reflect_ros.reasoning.language.quantities import MAX_READINGS
-from reflect_ros.reasoning.language.renaming import with_one_name_each
 from reflect_ros.reasoning.language.wordings import Action, match_step
 from reflect_ros.reasoning.replay.observer import Observer
+from reflect_ros.reasoning.replay.progress import unrun_steps, with_broken_step
+from reflect_ros.reasoning.replay.renaming import with_one_name_each
 from reflect_ros.reasoning.replay.visibility import Visibility, without_guesses
 
 

@@ -17,7 +17,7 @@ from reflect_ros.reasoning.diagnosis.finding import (
     in_order,
     past,
 )
-from reflect_ros.reasoning.diagnosis.planning import PlanAnalysis
+from reflect_ros.reasoning.diagnosis.plan_faults import PlanAnalysis
 from reflect_ros.reasoning.domain.beliefs import PLACE
 from reflect_ros.reasoning.domain.error_codes import REFUSALS, STOPS, WITHHELD
 from reflect_ros.reasoning.domain.facts import (

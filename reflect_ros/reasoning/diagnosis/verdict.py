@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reflect_ros.model.diagnosis import Cause, Evidence, StepCheck, Verdict
-from reflect_ros.reasoning.diagnosis.doubts import Question, Undecided, never_seen, undecided
-from reflect_ros.reasoning.diagnosis.execution import explain_fault
+from reflect_ros.reasoning.diagnosis.execution_faults import explain_fault
 from reflect_ros.reasoning.diagnosis.finding import Finding, evidence_for, finding
 from reflect_ros.reasoning.diagnosis.outcome import blame_outcome
 from reflect_ros.reasoning.diagnosis.plan_simulation import Rehearsal
 from reflect_ros.reasoning.diagnosis.recovery import Recovery
+from reflect_ros.reasoning.diagnosis.unknowns import Question, Undecided, never_seen, undecided
 from reflect_ros.reasoning.domain.beliefs import World
 from reflect_ros.reasoning.domain.facts import Fact, listed, sentence
 from reflect_ros.reasoning.replay.grounded_task import Step
