@@ -35,7 +35,8 @@ set_target_properties(${PROJECT_NAME}__rosidl_generator_py PROPERTIES INTERFACE_
 install(DIRECTORY reflect_ros/ DESTINATION ${PYTHON_INSTALL_DIR}/${PROJECT_NAME}
   PATTERN __pycache__ EXCLUDE
   REGEX "/reflect_ros/(msg|srv|action)/[^/]+\\.(py|c)$|\\.so$" EXCLUDE)
-install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY config launch requirements DESTINATION share/${PROJECT_NAME}
+  PATTERN __pycache__ EXCLUDE)
 
 install(PROGRAMS scripts/reflect DESTINATION bin)
 foreach(node scene_graph audio_events robot_events summarizer explainer visualizer

@@ -1,7 +1,7 @@
 # Each target does all of its own set-up, on Debian or Ubuntu.
 PYTHON ?= python3
 BIN := .venv/bin
-INTERFACES := $(wildcard msg/* srv/* action/*) CMakeLists.txt setup.py pyproject.toml requirements.txt
+INTERFACES := $(wildcard msg/* srv/* action/* requirements/*) CMakeLists.txt setup.py pyproject.toml
 LIBRARIES := build-essential cmake python3-dev python3-venv libusb-1.0-0 libgl1 libegl1 \
 	libegl-mesa0 libgl1-mesa-dri libportaudio2
 
@@ -27,7 +27,7 @@ install: .venv/.models
 	@echo "Downloading ROS 2 Kilted, PyTorch and the other libraries (about 4 GB) into .venv."
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --upgrade pip
-	$(BIN)/pip install --editable ".[ros,test]"
+	$(BIN)/pip install --editable ".[all,ros,test]"
 	touch $@
 
 lint: .venv/.installed

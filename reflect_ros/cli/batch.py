@@ -10,6 +10,7 @@ import typer
 
 from reflect_ros.cli.terminal import console, progress_bar, show_list, stdout_to_stderr
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.extras import require_extras
 
 if TYPE_CHECKING:
     from reflect_ros.report.index import Entry
@@ -26,6 +27,9 @@ def run(
     scheduler: Annotated[str | None, typer.Option(help="A Dask scheduler's address.")] = None,
 ) -> None:
     """Explain every bag in a folder. Run it again to carry on where it stopped."""
+    if scheduler:
+        require_extras("--scheduler", "cluster")
+
     from reflect_ros.batch.discovery import find_bags
     from reflect_ros.model.settings import load_settings
     from reflect_ros.recording.task_file import read_task_file

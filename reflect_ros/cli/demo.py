@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from reflect_ros.cli.terminal import console
+from reflect_ros.model.extras import require_extras
 
 # The upper range of ROS domains whose ports Linux leaves free, where no robot is likely to be.
 PRIVATE_DOMAINS = range(215, 233)
@@ -25,6 +26,8 @@ def run(
     list_all: Annotated[bool, typer.Option("--list", help="Name the scenarios.")] = False,
 ) -> None:
     """Watch a simulated UR5e fail, learn why, and recover. Exits 0 if the goal is confirmed."""
+    require_extras("the demo", "sim")
+
     from reflect_ros.recording.files import claim_folder
     from reflect_ros.sim.config import sim_settings
     from reflect_ros.sim.tasks import DEMO, SCENARIOS, find_scenario

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from reflect_ros.cli.terminal import console, progress_bar
+from reflect_ros.model.extras import require_extras
 
 
 def run(
@@ -17,6 +18,8 @@ def run(
     ] = True,
 ) -> None:
     """Turn a real RoboFail episode into a rosbag2, with its task.yaml inside."""
+    require_extras("importing RoboFail", "robofail")
+
     from reflect_ros.bags.robofail import CAMERA_POSE, import_episode
     from reflect_ros.model.geometry import to_transform
     from reflect_ros.recording.task_file import TASK_FILE

@@ -7,10 +7,10 @@ from typing import NoReturn, cast
 
 import typer
 
-from reflect_ros.benchmarks import sight, simulation, sizes, sound, speed, steps, text
 from reflect_ros.cli import (
     approve,
     batch,
+    bench,
     demo,
     doctor,
     download,
@@ -19,9 +19,7 @@ from reflect_ros.cli import (
     launch,
     teach,
 )
-from reflect_ros.model.errors import InputError, ModelUnavailableError
-
-UNUSABLE_INPUT = 2
+from reflect_ros.model.errors import UNUSABLE_INPUT, InputError, ModelUnavailableError
 
 app = typer.Typer(
     help="Explains a robot's task failures, and corrects them.",
@@ -38,16 +36,7 @@ app.command("doctor")(doctor.run)
 app.command("download")(download.run)
 app.command("teach")(teach.run)
 app.command("import-robofail")(import_robofail.run)
-
-bench = typer.Typer(help="Measure accuracy and speed.", no_args_is_help=True)
-bench.command("text")(text.run)
-bench.command("sight")(sight.run)
-bench.command("sound")(sound.run)
-bench.command("sim")(simulation.run)
-bench.command("steps")(steps.run)
-bench.command("sizes")(sizes.run)
-bench.command("speed")(speed.run)
-app.add_typer(bench, name="bench")
+app.add_typer(bench.app, name="bench")
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 from reflect_ros.launching.confinement import OLD_PROFILE, PROFILE, confinement, dds_profile
 from reflect_ros.messages.channels import Source
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.extras import require_extras
 from reflect_ros.model.files.share import share_path
 from reflect_ros.model.files.yaml_file import validate
 from reflect_ros.model.settings import load_settings
@@ -81,6 +82,9 @@ class Ur5e(Launch):
     def processes(self) -> list[Process]:
         if self.execute and not self.robot_ip:
             raise InputError("execute:=true needs robot_ip")
+        needs_rtde = self.execute or (self.robot_ip and not self.driver)
+        extras = {"ur5e": needs_rtde, "microphone": self.microphone}
+        require_extras("this launch", *(extra for extra, is_used in extras.items() if is_used))
         processes = self._monitor("live")
         if self.robot_ip:
             bridge = self._node("ur5e_bridge", "live", robot_ip=self.robot_ip, driver=self.driver)
@@ -112,6 +116,7 @@ class Sim(Launch):
     bag: str = Field("", description="Where to record the run.")
 
     def processes(self) -> list[Process]:
+        require_extras("this launch", "sim")
         cell = self._node(
             "sim_cell", "sim", "shutdown", scenario=self.scenario, seed=self.seed, bag=self.bag
         )

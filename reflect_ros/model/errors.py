@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from traceback import walk_tb
 
+UNUSABLE_INPUT = 2
+"""The exit status of a command or node that ends on one of these errors."""
+
 Origin = str | type[Exception]
 """A Python package by its name, or an error class of a compiled library, which leaves no frames."""
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.extras import require_extras
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.nodes.support.base import ReflectNode, run
 from reflect_ros.nodes.support.outputs import AUDIO_TOPICS, SensorOutputs
@@ -19,6 +20,7 @@ SILENCE, RETRY = 1.0, 2.0
 
 class Microphone(ReflectNode):
     def __init__(self) -> None:
+        require_extras("the microphone", "microphone")
         super().__init__("microphone")
         try:
             import sounddevice

@@ -1,4 +1,7 @@
-"""The simulated cell: it attempts one scenario, then lends its arm to the skill server."""
+"""The simulated cell: it attempts one scenario, then lends its arm to the skill server.
+
+The simulator is imported late, so that a missing MuJoCo is reported in one line.
+"""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,6 +16,7 @@ from reflect_ros.action import SimMotion
 from reflect_ros.bags.writer import bag_writer
 from reflect_ros.messages.channels import Source
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.extras import require_extras
 from reflect_ros.model.sensors import Reading
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode, run
@@ -20,9 +24,6 @@ from reflect_ros.nodes.support.corrections.sim_arm import SIM_MOTION, pose_messa
 from reflect_ros.nodes.support.jobs import Jobs
 from reflect_ros.nodes.support.pacer import Pacer
 from reflect_ros.robot.arm import MotionError
-from reflect_ros.sim.attempt import Attempt, stage
-from reflect_ros.sim.cell import FRAME_TIME, Cell
-from reflect_ros.sim.tasks import DEMO, find_scenario
 
 # While the arm rests, time runs slowly, which leaves the cores to the LLM.
 IDLE_PERIOD = 0.5
@@ -32,6 +33,9 @@ class SimCell(ReflectNode):
     SOURCE = Source.SIM
 
     def __init__(self) -> None:
+        require_extras("the simulator", "sim")
+        from reflect_ros.sim.tasks import DEMO, find_scenario
+
         super().__init__("sim_cell")
         self._scenario = find_scenario(self.argument("scenario") or DEMO)
         seed, self._bag = self.argument("seed", "0"), self.argument("bag")
@@ -54,6 +58,9 @@ class SimCell(ReflectNode):
 
     def _simulate(self) -> None:
         """The one thread that touches the cell, since its OpenGL context belongs to a thread."""
+        from reflect_ros.sim.attempt import Attempt, stage
+        from reflect_ros.sim.cell import FRAME_TIME, Cell
+
         staging = stage(self._scenario, self._seed)
         self._cell = Cell(staging.setup, staging.seed, self._publish)
         self.health.problem("graph", "Waiting for the other nodes.")

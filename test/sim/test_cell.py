@@ -12,7 +12,7 @@ from reflect_ros.sim.cell import GRIPPER, PROTECTIVE_STOP, Cell
 from reflect_ros.sim.physics.kitchen import TABLE, Setup
 from reflect_ros.sim.scenario import read_step
 from reflect_ros.sim.survey import survey
-from reflect_ros.sim.teaching import visible_boxes
+from reflect_ros.sim.teaching.examples import visible_boxes
 
 SETUP = Setup({"can": TABLE, "bowl": TABLE})
 

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from reflect_ros.benchmarks.simulation.benchmark import QUICK
 from reflect_ros.model.diagnosis import Cause
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.task import Mark
@@ -11,7 +12,7 @@ from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.config import sim_settings
 from reflect_ros.sim.survey import survey
-from reflect_ros.sim.tasks import QUICK, SCENARIOS, find_scenario
+from reflect_ros.sim.tasks import SCENARIOS, find_scenario
 
 
 def attempt(name):

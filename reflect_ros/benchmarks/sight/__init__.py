@@ -8,6 +8,7 @@ import typer
 
 from reflect_ros.cli.terminal import progress_bar, stdout_to_stderr
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.extras import require_extras
 
 TABLE = """\
 Tabletop, {scenes} scenes, boxes given
@@ -27,6 +28,7 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Measure masks and relations on real tabletops, and the steadiness of the scene graph."""
+    require_extras("this benchmark", "robofail")
     if not (data / "tabletop" / "relations.json").is_file():
         raise InputError(f"{data} needs tabletop/relations.json")
 

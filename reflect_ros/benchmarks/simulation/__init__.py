@@ -9,6 +9,7 @@ import typer
 
 from reflect_ros.cli.terminal import console, stdout_to_stderr
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.extras import require_extras
 
 
 def run(
@@ -26,6 +27,7 @@ def run(
     """Measure explanations and corrections in the simulated cell. Run it again to resume."""
     if bags and not out:
         raise InputError("--bags needs --out")
+    require_extras("this benchmark", "sim")
     with stdout_to_stderr():
         from reflect_ros.benchmarks.simulation.benchmark import Benchmark, choose
         from reflect_ros.benchmarks.simulation.scoring import MEASURES, report

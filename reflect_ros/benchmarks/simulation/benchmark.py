@@ -17,7 +17,21 @@ from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.files import claim_folder, read_json, write_json
 from reflect_ros.sim.attempt import stage
 from reflect_ros.sim.scenario import Scenario
-from reflect_ros.sim.tasks import QUICK, SCENARIOS
+from reflect_ros.sim.tasks import SCENARIOS
+
+QUICK = (
+    "boil-water/occupied", "boil-water/missing_step", "boil-water/success",
+    "fill-mug/no_effect", "fill-mug/wrong_order", "fill-mug/success",
+    "store-apple/blocked", "store-apple/missing_step", "store-apple/success",
+    "gather-fruit/wrong_object", "gather-fruit/wrong_step", "gather-fruit/success",
+    "serve-orange/misplaced", "serve-orange/ambiguous_step",
+    "stew-apple/dropped", "stew-apple/wrong_step", "stew-apple/success",
+    "unpack-lemon/safety_stop", "unpack-lemon/wrong_order", "unpack-lemon/success",
+    "clear-stove/other", "clear-stove/ambiguous_step",
+    "put-away/dropped", "put-away/missing_step",
+    "change-burner/blocked", "change-burner/wrong_order",
+)  # fmt: skip
+"""A failure of each kind from every task, covering every cause, and six successes."""
 
 
 def choose(quick: bool, pattern: str) -> list[Scenario]:

@@ -11,6 +11,7 @@ import typer
 from reflect_ros.benchmarks.speed.figure import Figure
 from reflect_ros.cli.terminal import console, stdout_to_stderr
 from reflect_ros.model.errors import InputError
+from reflect_ros.model.extras import require_extras
 
 
 def run(
@@ -24,6 +25,8 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Time each interface beside a baseline, on an idle machine. Run it again to resume."""
+    require_extras("this benchmark", "bench", "sim", "robofail")
+
     from reflect_ros.benchmarks.speed.parts import PARTS, hardware, measure
 
     if unknown := set(only or ()) - set(PARTS):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from reflect_ros.bags.reader import Recording
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs, seconds
-from reflect_ros.cli.main import UNUSABLE_INPUT
+from reflect_ros.model.errors import UNUSABLE_INPUT
 from reflect_ros.model.settings import Settings
 
 BATCH_BAGS = 3

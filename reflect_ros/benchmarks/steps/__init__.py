@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from reflect_ros.cli.terminal import console, progress_bar
+from reflect_ros.model.extras import require_extras
 
 
 def run(
@@ -14,6 +15,8 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Measure inferred step boundaries against the simulated cell's true ones."""
+    require_extras("this benchmark", "sim")
+
     from reflect_ros.benchmarks.simulation.benchmark import choose
     from reflect_ros.benchmarks.steps.step_times import score, step_errors
 

@@ -16,12 +16,12 @@ from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.diagnosis.unknowns import Doubt
+from reflect_ros.reasoning.diagnosis.unknowns import EvidenceGap
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.summary.captions import read_captions
 
 OWN_CASES = Path("benchmarks/text")
-NO_ANSWER = Doubt("the LLM gave no usable answer", "try another, under `llm` in the settings")
+NO_ANSWER = EvidenceGap("the LLM gave no usable answer", "try another, under `llm` in the settings")
 Row = dict[str, Any]
 
 

@@ -25,14 +25,13 @@ from rclpy.timer import Timer
 from reflect_ros.launching.shared_memory import free_dead_segments
 from reflect_ros.messages.channels import NAMESPACE, TASK, Channel, Source, ValueT
 from reflect_ros.messages.values import from_message, installed_class, type_name
-from reflect_ros.model.errors import InputError, ModelUnavailableError
+from reflect_ros.model.errors import UNUSABLE_INPUT, InputError, ModelUnavailableError
 from reflect_ros.model.settings import load_settings
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.support.health import Health
 from reflect_ros.nodes.support.ports import HISTORY, subscribe
 from reflect_ros.nodes.support.presence import Presence
 
-UNUSABLE_INPUT = 2
 # How long after its start a node takes marks that were sent before it was there to hear them.
 CATCHING_UP = 10.0
 # Seconds. No two computers of a working cell disagree by more.

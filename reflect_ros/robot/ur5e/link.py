@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 
+from reflect_ros.model.extras import require_extras
 from reflect_ros.robot.ur5e import rtde_reader
 from reflect_ros.robot.ur5e.controller import FRESH, ControllerState
 from reflect_ros.robot.ur5e.reconnecting import Reconnecting
@@ -12,6 +13,7 @@ from reflect_ros.robot.ur5e.rtde_process import rtde_process
 class UR5eLink(Reconnecting):
     def __init__(self, host: str, on_state: Callable[[ControllerState], None]) -> None:
         """`on_state` gets each fresh state once, on the link's thread."""
+        require_extras("the link to the UR controller", "ur5e")
         super().__init__(f"the UR controller at {host}")
         self._host, self._on_state = host, on_state
         self._latest: ControllerState | None = None

@@ -1,24 +1,15 @@
-"""Teaches the cell as a user would, from a few labelled pictures and sounds.
+"""Labelled pictures and sounds of random kitchens, with the simulator's truth for labels."""
 
-`python -m reflect_ros.sim.teaching config` rewrites config/sim.yaml and config/sim_taught/.
-"""
-
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from pathlib import Path
 from threading import Event
 
 import mujoco
 import numpy as np
-import typer
-from ruamel.yaml import YAML
 
-from reflect_ros.audio.teaching import teach_sounds
 from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.teaching import fixture_crop, object_crop, teach_objects, teach_states
+from reflect_ros.perception.teaching import fixture_crop, object_crop
 from reflect_ros.robot.arm import MotionError
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
@@ -39,37 +30,8 @@ LESSON = 7
 FEWEST_PIXELS = 150
 TUMBLE = 6.0
 """The spin, in radians a second, of what is let fall."""
-SOUND_MODEL = "openai/whisper-tiny"
-TAUGHT = "sim_taught"
-HEADER = "# The simulated cell, written by `python -m reflect_ros.sim.teaching config`.\n"
 
 Boxes = dict[str, tuple[float, ...]]
-
-
-def teach(folder: Path) -> None:
-    """Write sim.yaml and sim_taught/ into FOLDER."""
-    config = {
-        "taught": TAUGHT,
-        "perception": {"state_model": None},
-        "audio": {"taught_model": SOUND_MODEL, "clap_model": None},
-        "cell": survey().model_dump(mode="json", exclude_defaults=True),
-    }
-    settings = Settings.model_validate(config)
-    pictures = [_picture(number) for number in range(PICTURES)]
-    with tempfile.TemporaryDirectory() as scratch:
-        objects = [(frame.color, list(boxes.items())) for frame, boxes, _ in pictures]
-        print(teach_objects(objects, settings, Path(scratch)))
-        crops = (crop for picture in pictures for crop in _state_crops(*picture, settings))
-        print(teach_states(crops, Path(scratch)))
-        clips = (clip for number in range(RECORDINGS) for clip in _sounds(number))
-        print(teach_sounds(clips, settings, Path(scratch)))
-        Path(scratch).chmod(0o755)
-        shutil.copytree(scratch, folder / TAUGHT, dirs_exist_ok=True)
-    yaml = YAML(typ="safe")
-    yaml.default_flow_style = None
-    with (folder / "sim.yaml").open("w") as file:
-        file.write(HEADER)
-        yaml.dump(config, file)
 
 
 def _crowded_kitchen(rng: np.random.Generator) -> Setup:
@@ -100,7 +62,7 @@ def _tidy_kitchen(rng: np.random.Generator) -> Setup:
     return Setup(dict.fromkeys([*dishes, *others][: len(SLOTS)], TABLE))
 
 
-def _picture(number: int) -> tuple[RgbdFrame, Boxes, dict[str, str]]:
+def labelled_picture(number: int) -> tuple[RgbdFrame, Boxes, dict[str, str]]:
     seed = (LESSON, number)
     readings: list[Reading] = []
     rng = np.random.default_rng(seed)
@@ -144,7 +106,7 @@ def visible_boxes(world: World) -> Boxes:
     return boxes
 
 
-def _state_crops(
+def state_crops(
     frame: RgbdFrame, boxes: Boxes, states: dict[str, str], settings: Settings
 ) -> Iterator[tuple[str, str, np.ndarray]]:
     for name in KNOBS:
@@ -161,7 +123,7 @@ def _is_covered(box: tuple[float, ...], cover: tuple[float, ...] | None) -> bool
     )
 
 
-def _sounds(number: int) -> Iterator[tuple[str, AudioChunk]]:
+def labelled_sounds(number: int) -> Iterator[tuple[str, AudioChunk]]:
     readings: list[Reading] = []
     thing = ("apple", "mug", "pot", "can")[number % 4]
     with closing(Cell(Setup({thing: TABLE}), (LESSON, PICTURES + number), readings.append)) as cell:
@@ -192,7 +154,3 @@ def _sounds(number: int) -> Iterator[tuple[str, AudioChunk]]:
     for label, span in spans.items():
         first, last = (round((began[label, "working"] + t - chunks[0].stamp) * RATE) for t in span)
         yield label, AudioChunk(0.0, samples[first:last], RATE)
-
-
-if __name__ == "__main__":
-    typer.run(teach)
