@@ -4,23 +4,17 @@ from geometry_msgs.msg import PoseStamped
 from rclpy.time import Time
 
 from reflect_ros.messages.drivers import JOINTS
-from reflect_ros.model.errors import InputError
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.sensors import JointSample
 from reflect_ros.nodes.support.base import ReflectNode, run
 from reflect_ros.nodes.support.outputs import ROBOT_TOPICS, SensorOutputs
+from reflect_ros.nodes.support.robot_address import robot_address
 from reflect_ros.robot.ur5e.controller import ControllerState, from_ur_pose
 from reflect_ros.robot.ur5e.link import UR5eLink
 from reflect_ros.robot.ur5e.reconnecting import Reconnecting
 from reflect_ros.robot.ur5e.robotiq import RobotiqLink
 
 TCP_POSE = "/tcp_pose_broadcaster/pose"
-
-
-def robot_address(node: ReflectNode) -> str:
-    if not (host := node.argument("robot_ip")):
-        raise InputError(f"{node.get_name()} needs the controller's address, as robot_ip")
-    return host
 
 
 class UR5eBridge(ReflectNode):
