@@ -16,8 +16,8 @@ from reflect_ros.model.files.yaml_file import read_yaml
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, WrenchSample
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support.ports import LATCHED, listen
-from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.cell import Cell
+from reflect_ros.sim.scripted_robot import Attempt, stage
 from reflect_ros.sim.tasks import SCENARIOS
 
 SETTINGS = read_yaml(share_path("config", "sim.yaml")) | {

@@ -4,7 +4,7 @@ import numpy as np
 
 from reflect_ros.audio.clips import RATE
 from reflect_ros.audio.listener import Listener
-from reflect_ros.audio.room import PINK, WHITE, noise
+from reflect_ros.audio.room_noise import PINK, WHITE, noise
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings
 

@@ -9,7 +9,7 @@ from reflect_ros.audio.clips import to_mono
 from reflect_ros.audio.encoder import SoundEncoder
 from reflect_ros.audio.impact import is_impact
 from reflect_ros.audio.segmenter import Segment
-from reflect_ros.audio.taught import TaughtClassifier, load_examples
+from reflect_ros.audio.taught_classifier import TaughtClassifier, load_examples
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.sound import IMPACT, UNKNOWN_SOUND

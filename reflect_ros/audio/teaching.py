@@ -11,8 +11,8 @@ import soundfile
 from reflect_ros.audio.clips import CLIP_SECONDS, LONG, RATE, Clip, to_mono
 from reflect_ros.audio.encoder import SoundEncoder
 from reflect_ros.audio.impact import is_impact
-from reflect_ros.audio.room import PINK, WHITE, overhear
-from reflect_ros.audio.taught import Example, load_examples, save_examples
+from reflect_ros.audio.room_noise import PINK, WHITE, overhear
+from reflect_ros.audio.taught_classifier import Example, load_examples, save_examples
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings

@@ -58,8 +58,8 @@ class SimCell(ReflectNode):
 
     def _simulate(self) -> None:
         """The one thread that touches the cell, since its OpenGL context belongs to a thread."""
-        from reflect_ros.sim.attempt import Attempt, stage
         from reflect_ros.sim.cell import FRAME_TIME, Cell
+        from reflect_ros.sim.scripted_robot import Attempt, stage
 
         staging = stage(self._scenario, self._seed)
         self._cell = Cell(staging.setup, staging.seed, self._publish)

@@ -5,7 +5,7 @@ from sounds import NO_CLAP, RATE, beep, hiss, knock, listen, reports, room, span
 
 from reflect_ros.audio import labeller
 from reflect_ros.audio.listener import Listener
-from reflect_ros.audio.room import BROWN, PINK, WHITE, noise
+from reflect_ros.audio.room_noise import BROWN, PINK, WHITE, noise
 from reflect_ros.audio.teaching import read_clip
 from reflect_ros.benchmarks.sound.scores import segmentation_scores
 from reflect_ros.model.errors import ModelUnavailableError

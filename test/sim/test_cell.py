@@ -9,9 +9,9 @@ from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, Safety
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import GRIPPER, PROTECTIVE_STOP, Cell
+from reflect_ros.sim.cell_settings import survey
 from reflect_ros.sim.physics.kitchen import TABLE, Setup
 from reflect_ros.sim.scenario import read_step
-from reflect_ros.sim.survey import survey
 from reflect_ros.sim.teaching.examples import visible_boxes
 
 SETUP = Setup({"can": TABLE, "bowl": TABLE})

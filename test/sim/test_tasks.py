@@ -8,10 +8,10 @@ from reflect_ros.model.diagnosis import Cause
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.task import Mark
 from reflect_ros.sim import truth
-from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.cell import Cell
+from reflect_ros.sim.cell_settings import survey
 from reflect_ros.sim.config import sim_settings
-from reflect_ros.sim.survey import survey
+from reflect_ros.sim.scripted_robot import Attempt, stage
 from reflect_ros.sim.tasks import SCENARIOS, find_scenario
 
 

@@ -15,8 +15,8 @@ from reflect_ros.model.files.weights import cache_path
 from reflect_ros.model.settings import Settings
 from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.files import claim_folder, read_json, write_json
-from reflect_ros.sim.attempt import stage
 from reflect_ros.sim.scenario import Scenario
+from reflect_ros.sim.scripted_robot import stage
 from reflect_ros.sim.tasks import SCENARIOS
 
 QUICK = (

@@ -16,9 +16,9 @@ from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.robot.arm import MotionError
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
-from reflect_ros.sim.attempt import PAUSE, Attempt, Span, Staging
 from reflect_ros.sim.cell import FRAME_TIME, Cell
 from reflect_ros.sim.scenario import operator_obliges
+from reflect_ros.sim.scripted_robot import PAUSE, Attempt, Span, Staging
 
 UNCONFIRMED = "unconfirmed"
 

@@ -12,8 +12,8 @@ from reflect_ros.audio.clips import RATE, Clip
 from reflect_ros.audio.encoder import SoundEncoder
 from reflect_ros.audio.impact import is_impact
 from reflect_ros.audio.listener import Listener
-from reflect_ros.audio.room import BROWN, LEAD, PINK, WHITE, in_room, noise, overhear
-from reflect_ros.audio.taught import Example, TaughtClassifier
+from reflect_ros.audio.room_noise import BROWN, LEAD, PINK, WHITE, in_room, noise, overhear
+from reflect_ros.audio.taught_classifier import Example, TaughtClassifier
 from reflect_ros.audio.teaching import make_example, read_clip, sounding_part
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings

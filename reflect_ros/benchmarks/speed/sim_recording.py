@@ -17,12 +17,12 @@ from reflect_ros.model.sensors import Intrinsics, JointSample, Reading, RgbdFram
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.model.task import Task, TaskEvent
-from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.camera import HEIGHT, WIDTH, Camera
 from reflect_ros.sim.cell import EPOCH, Cell
 from reflect_ros.sim.config import sim_settings
 from reflect_ros.sim.physics.kitchen import BEFORE_DRAWER, RESTING_PLACES, TABLE, Setup
 from reflect_ros.sim.scenario import Scenario
+from reflect_ros.sim.scripted_robot import Attempt, stage
 
 Item = Reading | TaskEvent
 SIZE, RATE, LOW_RATE = (1280, 720), 30, 5

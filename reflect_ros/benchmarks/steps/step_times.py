@@ -11,9 +11,9 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.robot.sensing.monitor import RobotMonitor
-from reflect_ros.sim.attempt import Attempt, Staging, stage
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.scenario import Scenario
+from reflect_ros.sim.scripted_robot import Attempt, Staging, stage
 
 TOLERANCE = 2.0
 

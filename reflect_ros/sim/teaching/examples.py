@@ -15,13 +15,13 @@ from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.camera import HEIGHT, WIDTH
 from reflect_ros.sim.cell import Cell
+from reflect_ros.sim.cell_settings import survey
 from reflect_ros.sim.microphone import RATE
 from reflect_ros.sim.physics.furniture import BURNERS, KNOBS
 from reflect_ros.sim.physics.kitchen import SLOTS, TABLE, Setup
 from reflect_ros.sim.physics.props import PROPS, VESSELS
 from reflect_ros.sim.physics.world import World
 from reflect_ros.sim.scenario import read_step
-from reflect_ros.sim.survey import survey
 
 CROWDED_PICTURES, PICTURES = 76, 96
 RECORDINGS = 6

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from reflect_ros.audio.teaching import teach_sounds
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.teaching import teach_objects, teach_states
-from reflect_ros.sim.survey import survey
+from reflect_ros.sim.cell_settings import survey
 from reflect_ros.sim.teaching.examples import (
     PICTURES,
     RECORDINGS,

@@ -6,8 +6,8 @@ from reflect_ros.benchmarks.simulation.scoring import report, score
 from reflect_ros.model.diagnosis import Cause, Diagnosis, Failure, FailureKind, Verdict
 from reflect_ros.model.errors import InputError
 from reflect_ros.recording.episode import Episode
-from reflect_ros.sim.attempt import Staging
 from reflect_ros.sim.config import sim_settings
+from reflect_ros.sim.scripted_robot import Staging
 from reflect_ros.sim.tasks import SCENARIOS
 
 

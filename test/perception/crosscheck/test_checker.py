@@ -27,10 +27,10 @@ from reflect_ros.doctor.agreement import check_agreement
 from reflect_ros.model.kinematics import ARM_JOINTS, BASE_FROM_BASE_LINK, link_frames
 from reflect_ros.model.sensors import JointSample, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.sim.attempt import Attempt, stage
 from reflect_ros.sim.camera import Camera
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.physics.arm_model import ELBOW_UP
+from reflect_ros.sim.scripted_robot import Attempt, stage
 from reflect_ros.sim.tasks import SCENARIOS
 
 MOUNT = turn("x", 15)

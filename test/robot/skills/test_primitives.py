@@ -13,11 +13,11 @@ from reflect_ros.robot.skills.places import Extent, free_spot, grasp_pose
 from reflect_ros.robot.skills.primitives import BASE_KEEP_OUT, Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import PROTECTIVE_STOP, Cell
+from reflect_ros.sim.cell_settings import survey
 from reflect_ros.sim.physics.kitchen import BEFORE_DRAWER, TABLE, Setup
 from reflect_ros.sim.physics.props import PROPS
 from reflect_ros.sim.physics.world import HOME
 from reflect_ros.sim.scenario import read_step
-from reflect_ros.sim.survey import survey
 
 
 class Bench:

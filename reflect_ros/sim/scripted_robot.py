@@ -18,11 +18,11 @@ from reflect_ros.robot.skills.places import Extent, free_spot, loose_things, swe
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import EMERGENCY_STOP, NORMAL, PROTECTIVE_STOP, Cell
+from reflect_ros.sim.cell_settings import survey
 from reflect_ros.sim.physics.kitchen import TABLE, Setup
 from reflect_ros.sim.physics.props import PROPS
 from reflect_ros.sim.physics.world import KNOB_TURN
 from reflect_ros.sim.scenario import Scenario, read_step
-from reflect_ros.sim.survey import survey
 
 PAUSE = 0.8
 """The robot rests this long before a task and at the end of each step."""
