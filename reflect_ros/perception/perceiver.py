@@ -17,8 +17,8 @@ from reflect_ros.perception.networks.crops import object_crop
 from reflect_ros.perception.networks.detector import Detector
 from reflect_ros.perception.relations.export import object_of, picture_of, relations_of
 from reflect_ros.perception.scene import Scene
-from reflect_ros.perception.tracking.object_states import StateReader
-from reflect_ros.perception.tracking.track import Thing, Track
+from reflect_ros.perception.tracking.object_states import StateClassifier
+from reflect_ros.perception.tracking.track import Entity, Track
 
 PICTURE_PERIOD = 1.0
 STATE_PERIOD = 0.15
@@ -36,7 +36,7 @@ class Perceiver:
     def __init__(self, settings: Settings, detector: Detector | None = None) -> None:
         self._settings = settings
         self._recognizer = Recognizer(settings, detector)
-        self._states = StateReader(settings)
+        self._states = StateClassifier(settings)
         self._surface_name = "table"
         self._scene: Scene | None
         self._detections: list[Detection] | None
@@ -49,11 +49,13 @@ class Perceiver:
 
     def look_for(self, targets: Sequence[Target]) -> None:
         """Names what the task is about. Taught objects and fixtures are always looked for."""
-        if self._recognizer.look_for(targets) or (self._scene and self._scene.namer.awaited):
+        if self._recognizer.look_for(targets) or (
+            self._scene and self._scene.namer.missing_targets
+        ):
             self._detections = None
             self._levelled_at = -np.inf
             if self._scene and (self._scene.located or self._scene.has_objects):
-                self._scene.look_afresh()
+                self._scene.request_detection()
             else:
                 self._scene = None  # "Up" is best found around the task's own objects.
         self._states.look_for(targets)
@@ -74,10 +76,10 @@ class Perceiver:
         if self._scene is None and frame.stamp - self._levelled_at >= LEVELLING_PERIOD:
             self._start(frame)
         if self._scene:
-            if self._scene.follow(self._view(self._scene, frame), robot):
-                self._scene.look(self._detect(frame))
+            if self._scene.update(self._view(self._scene, frame), robot):
+                self._scene.apply_detections(self._detect(frame))
             if frame.stamp - self._states_at >= STATE_PERIOD:
-                self._read_states(self._scene, at_once=False)
+                self._classify_states(self._scene, at_once=False)
         return self._graph(frame, inspected=False)
 
     def inspect(self) -> SceneGraph:
@@ -86,30 +88,30 @@ class Perceiver:
         if frame is None:
             return SceneGraph(0.0, inspected=True)
         if self._scene is None and self._start(frame) and self._scene:
-            self._scene.follow(self._scene.view, self._robot)
+            self._scene.update(self._scene.view, self._robot)
         if scene := self._scene:
             scene.settle()
             if not scene.view.blind:
-                scene.look(self._detect(frame))
+                scene.apply_detections(self._detect(frame))
                 if self._recognizer.described - {track.kind for track in scene.memory.tracks}:
-                    scene.look(self._recognizer.detect_mirrored(frame.color))
+                    scene.apply_detections(self._recognizer.detect_mirrored(frame.color))
                 scene.settle()
-                self._read_states(scene, at_once=True)
+                self._classify_states(scene, at_once=True)
         return self._graph(frame, inspected=True)
 
     def clouds(self) -> dict[str, Array]:
         """The accumulated points of each object, in the graph's frame."""
-        things: list[Thing] = self._scene.things if self._scene else []
+        entities: list[Entity] = self._scene.entities if self._scene else []
         return {
-            thing.name: (thing.cloud if isinstance(thing, Track) else thing.shape).points
-            for thing in things
+            entity.name: (entity.cloud if isinstance(entity, Track) else entity.shape).points
+            for entity in entities
         }
 
     def _start(self, frame: RgbdFrame) -> bool:
         pose = frame.pose
         if pose is None and not (view := View(frame, np.eye(4))).blind:
-            sure = [each for each in self._detect(frame) if each.sure]
-            pose = level_camera(view, [each.box for each in sure if each.named])
+            confident = [each for each in self._detect(frame) if each.confident]
+            pose = level_camera(view, [each.box for each in confident if each.named])
             self._levelled_at = frame.stamp
         if pose is not None:
             self._scene = Scene(self._settings, View(frame, pose), self._recognizer)
@@ -126,26 +128,26 @@ class Perceiver:
             self._detections = self._recognizer.detect(frame.color)
         return self._detections
 
-    def _read_states(self, scene: Scene, at_once: bool) -> None:
+    def _classify_states(self, scene: Scene, at_once: bool) -> None:
         view = scene.view
         self._states_at = view.frame.stamp
-        for thing in scene.things:
-            if self._is_lidded(thing, scene):
-                self._states.forget(thing)
-            elif self._states.has_states(thing.kind) and thing.in_plain_sight(scene.arm):
-                crop = object_crop(view.frame.color, view.box_of(thing.pictured))
+        for entity in scene.entities:
+            if self._is_covered(entity, scene):
+                self._states.forget(entity)
+            elif self._states.has_states(entity.kind) and entity.is_unobstructed(scene.arm):
+                crop = object_crop(view.frame.color, view.box_of(entity.crop_points))
                 if crop.size:
-                    self._states.read(thing, crop, at_once)
+                    self._states.classify(entity, crop, at_once)
 
-    def _is_overturned(self, thing: Thing, scene: Scene) -> bool:
-        is_vessel = self._states.has_opening(thing.kind)
-        return is_vessel and thing.shape.mouth_down and not self._is_lidded(thing, scene)
+    def _is_upside_down(self, entity: Entity, scene: Scene) -> bool:
+        is_vessel = self._states.has_opening(entity.kind)
+        return is_vessel and entity.shape.upside_down and not self._is_covered(entity, scene)
 
-    def _is_lidded(self, thing: Thing, scene: Scene) -> bool:
+    def _is_covered(self, entity: Entity, scene: Scene) -> bool:
         """Whether a vessel's mouth is hidden, and with it what it holds and which way up it is."""
-        return self._states.has_opening(thing.kind) and any(
-            (predicate, base) == (Predicate.ON_TOP_OF, thing)
-            and load.shape.area > LID * thing.shape.area
+        return self._states.has_opening(entity.kind) and any(
+            (predicate, base) == (Predicate.ON_TOP_OF, entity)
+            and load.shape.area > LID * entity.shape.area
             for load, predicate, base in scene.links()
         )
 
@@ -173,16 +175,17 @@ class Perceiver:
     def _filled(self, graph: SceneGraph, scene: Scene) -> SceneGraph:
         if scene.table:
             scene.table.name = self._surface_name
-        links, things = scene.links(), scene.things
-        hidden = scene.hidden_by_stranger() if graph.inspected and not scene.view.blind else []
+        links, entities = scene.links(), scene.entities
+        hidden = scene.occluded_by_unknown() if graph.inspected and not scene.view.blind else []
         return replace(
             graph,
             limits=(*graph.limits, *scene.namer.limits, *(HIDDEN.format(t.name) for t in hidden)),
             objects=tuple(
-                object_of(thing, scene.view, self._is_overturned(thing, scene)) for thing in things
+                object_of(entity, scene.view, self._is_upside_down(entity, scene))
+                for entity in entities
             ),
-            relations=relations_of(links, things),
-            grip=scene.hand.grip,
-            held=scene.hand.held.name if scene.hand.held else "",
+            relations=relations_of(links, entities),
+            grip=scene.gripper.grip,
+            held=scene.gripper.held.name if scene.gripper.held else "",
             frame="base" if scene.located else "camera",
         )

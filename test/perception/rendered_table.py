@@ -11,7 +11,7 @@ from reflect_ros.model.robot import Grip, RobotReport
 from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.geometry.boxes import mirror
+from reflect_ros.perception.geometry.boxes import mirror_boxes
 from reflect_ros.perception.networks.detector import Proposals
 from reflect_ros.perception.perceiver import Perceiver
 
@@ -62,13 +62,13 @@ def camera_at(x=0.0):
     return pose
 
 
-class Stage:
+class RenderedTable:
     def __init__(self, settings=None, located=True, **props):
         self.props = {"table": block("", WOOD, (0, 0, -0.02), (2, 2, 0.02)), **props}
         self.drawn = {}
         """Boxes by kind, where the detector would draw more than the object's own pixels."""
         self.located, self.pose = located, camera_at()
-        self.stamp, self.looks, self.graphs = 0.0, 0, []
+        self.stamp, self.detection_passes, self.graphs = 0.0, 0, []
         self.robot = None
         self._rng = np.random.default_rng(0)
         self.perceiver = Perceiver(settings or Settings(), self)
@@ -78,18 +78,18 @@ class Stage:
         )
 
     def propose(self, color, phrases):
-        self.looks += 1
+        self.detection_passes += 1
         boxes = np.reshape([box for _, box in self.boxes], (-1, 4))
         scores = [[0.3 * text.endswith(f" {kind}") for text in phrases] for kind, _ in self.boxes]
         mirrored = not np.array_equal(color, self._color)
         return Proposals(
-            mirror(boxes) if mirrored else boxes, np.reshape(scores, (-1, len(phrases)))
+            mirror_boxes(boxes) if mirrored else boxes, np.reshape(scores, (-1, len(phrases)))
         )
 
     def move(self, name, *at):
         self.props[name] = replace(self.props[name], at=at)
 
-    def hand(self, at, grip):
+    def report_gripper(self, at, grip):
         self.robot = RobotReport(self.stamp, tool_pose=(*at, 1, 0, 0, 0), grip=grip)
 
     def carry(self, start, end, *names, grip=Grip.HOLDING):
@@ -98,7 +98,7 @@ class Stage:
         for number in range(1, 7):
             for name in names:
                 self.move(name, *(self.props[name].at + step))
-            self.hand(start + number * step, grip)
+            self.report_gripper(start + number * step, grip)
             graph = self.run(PERIOD)
         return graph
 
@@ -139,7 +139,7 @@ class Stage:
         )
 
 
-def said(graph):
+def relations(graph):
     return {str(relation) for relation in graph.relations}
 
 

@@ -2,12 +2,22 @@
 
 import numpy as np
 import pytest
-from perception.rendered_table import BLUE, GREEN, RED, WOOD, YELLOW, Stage, block, names, said
+from perception.rendered_table import (
+    BLUE,
+    GREEN,
+    RED,
+    WOOD,
+    YELLOW,
+    RenderedTable,
+    block,
+    names,
+    relations,
+)
 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.detection.color_words import belies, color_words
+from reflect_ros.perception.detection.color_words import color_words, contradicts_colors
 from reflect_ros.perception.networks.detector import Proposals
 
 AT_CUBE, OVER_BASE = (-0.2, 0, 0.03), (0.1, 0, 0.07)
@@ -15,54 +25,54 @@ SCREEN = block("", YELLOW, (0.06, -0.3, 0), (0.3, 0.02, 0.55))
 
 
 def released_behind_a_screen(at, settings=None, **props):
-    stage = Stage(settings, cube=block("cube", RED, (-0.2, 0, 0)), **props)
+    table = RenderedTable(settings, cube=block("cube", RED, (-0.2, 0, 0)), **props)
     for grip in (Grip.EMPTY, Grip.HOLDING):
-        stage.hand(AT_CUBE, grip)
-        stage.run(0.4)
-    stage.carry(AT_CUBE, at, "cube")
-    stage.props["screen"] = block("", YELLOW, (0.3, -0.3, 0), (0.8, 0.02, 0.55))
-    stage.run(0.2)
-    stage.hand(at, Grip.EMPTY)
-    stage.run(1.5)
-    return stage
+        table.report_gripper(AT_CUBE, grip)
+        table.run(0.4)
+    table.carry(AT_CUBE, at, "cube")
+    table.props["screen"] = block("", YELLOW, (0.3, -0.3, 0), (0.8, 0.02, 0.55))
+    table.run(0.2)
+    table.report_gripper(at, Grip.EMPTY)
+    table.run(1.5)
+    return table
 
 
 def test_a_load_that_lands_out_of_sight_has_no_place_until_it_is_seen():
     base = block("base", BLUE, (0.1, 0, 0), (0.12, 0.12, 0.04))
-    stage = released_behind_a_screen(OVER_BASE, base=base)
-    graph = stage.perceiver.inspect()
-    assert not [relation for relation in said(graph) if "cube" in relation]
+    table = released_behind_a_screen(OVER_BASE, base=base)
+    graph = table.perceiver.inspect()
+    assert not [relation for relation in relations(graph) if "cube" in relation]
     assert graph.find("cube").center == pytest.approx(OVER_BASE, abs=0.02)
     assert graph.limits == ("Something came between the camera and the base, and hid it.",)
 
-    del stage.props["screen"]
-    assert "cube is on top of base" in said(stage.run())
-    assert stage.perceiver.inspect().limits == ()
+    del table.props["screen"]
+    assert "cube is on top of base" in relations(table.run())
+    assert table.perceiver.inspect().limits == ()
 
 
 @pytest.mark.parametrize(("height", "is_known"), [(0.05, True), (0.2, False)])
 def test_a_load_let_go_between_a_drawers_walls_is_no_guess(height, is_known):
     handle = {"closed": (0.1, 0.11, 0.05, 0, 0, 0, 1), "open": (0.1, 0.3, 0.05, 0, 0, 0, 1)}
     drawer = {"center": (0.1, 0, 0.05), "size": (0.2, 0.2, 0.1), "handle": handle, "hollow": True}
-    stage = released_behind_a_screen((0.1, 0, height), Settings(cell={"fixtures": {"d": drawer}}))
-    assert ("cube is inside d" in said(stage.perceiver.inspect())) == is_known
+    table = released_behind_a_screen((0.1, 0, height), Settings(cell={"fixtures": {"d": drawer}}))
+    assert ("cube is inside d" in relations(table.perceiver.inspect())) == is_known
 
 
 def test_a_fixture_behind_a_screen_is_not_seen():
     hob = {"center": (0.1, 0, 0.01), "size": (0.15, 0.15, 0.02)}
     settings = Settings(cell={"fixtures": {"hob": hob}})
-    stage = Stage(settings, hob=block("", GREEN, (0.1, 0, 0), hob["size"]))
-    assert stage.run(0.2).find("hob").seen
-    stage.props["screen"] = SCREEN
-    assert not stage.run(0.2).find("hob").seen
+    table = RenderedTable(settings, hob=block("", GREEN, (0.1, 0, 0), hob["size"]))
+    assert table.run(0.2).find("hob").seen
+    table.props["screen"] = SCREEN
+    assert not table.run(0.2).find("hob").seen
 
 
 @pytest.mark.parametrize(("description", "found"), [("blue dish", {"dish"}), ("white dish", set())])
 def test_a_name_needs_the_colour_that_it_was_given(description, found):
-    stage = Stage(dish=block("dish", BLUE, (0, 0, 0)))
-    stage.perceiver.look_for([Target("dish", description)])
-    stage.run(0.2)
-    graph = stage.perceiver.inspect()
+    table = RenderedTable(dish=block("dish", BLUE, (0, 0, 0)))
+    table.perceiver.look_for([Target("dish", description)])
+    table.run(0.2)
+    graph = table.perceiver.inspect()
     assert names(graph) == found
     assert graph.limits == (() if found else ("What looks most like the white dish is not white.",))
 
@@ -79,16 +89,18 @@ def test_a_colour_is_known_under_any_lamp(lamp):
     lit = {word: np.multiply([paint], lamp).astype(np.uint8) for word, paint in paints.items()}
     picture = np.tile(np.multiply([[WOOD], [paints["white"]]], lamp), (1, 8, 1)).repeat(8, axis=0)
     picture = picture.astype(np.uint8)
-    assert not [word for word, body in lit.items() if belies([word], body, picture)]
+    assert not [word for word, body in lit.items() if contradicts_colors([word], body, picture)]
     for word, other in (("white", "blue"), ("green", "red"), ("red", "blue"), ("black", "white")):
-        assert belies([word], lit[other], picture)
+        assert contradicts_colors([word], lit[other], picture)
 
 
 def test_a_grey_camera_belies_no_colour():
-    assert not belies(["red"], np.full((9, 3), 90, np.uint8), np.full((16, 16, 3), 200, np.uint8))
+    assert not contradicts_colors(
+        ["red"], np.full((9, 3), 90, np.uint8), np.full((16, 16, 3), 200, np.uint8)
+    )
 
 
-class Doubtful(Stage):
+class AnswersAnyName(RenderedTable):
     """Its detector answers to any name, though less than to the true one."""
 
     least = 0.08
@@ -99,16 +111,16 @@ class Doubtful(Stage):
 
 
 def test_a_refused_name_needs_more_than_one_lucky_look():
-    stage = Doubtful(fruit=block("apple", RED, (0, 0, 0)))
-    stage.perceiver.look_for([Target("tomato", "tomato", lookalikes=("apple",))])
-    for stage.least, found in ((0.1, set()), (0.16, set()), (0.25, {"tomato"})):
-        stage.run(0.1)
-        assert names(stage.perceiver.inspect()) == found
+    table = AnswersAnyName(fruit=block("apple", RED, (0, 0, 0)))
+    table.perceiver.look_for([Target("tomato", "tomato", lookalikes=("apple",))])
+    for table.least, found in ((0.1, set()), (0.16, set()), (0.25, {"tomato"})):
+        table.run(0.1)
+        assert names(table.perceiver.inspect()) == found
 
 
 @pytest.mark.parametrize(("name", "found"), [("apple", {"apple"}), ("tomato", set())])
 def test_what_fits_a_lookalike_far_better_is_not_the_object(name, found):
-    stage = Doubtful(fruit=block("apple", RED, (0, 0, 0)))
-    stage.perceiver.look_for([Target(name, name, lookalikes=tuple({"apple", "tomato"} - {name}))])
-    stage.run(0.2)
-    assert names(stage.perceiver.inspect()) == found
+    table = AnswersAnyName(fruit=block("apple", RED, (0, 0, 0)))
+    table.perceiver.look_for([Target(name, name, lookalikes=tuple({"apple", "tomato"} - {name}))])
+    table.run(0.2)
+    assert names(table.perceiver.inspect()) == found

@@ -12,7 +12,7 @@ from reflect_ros.perception.perceiver import Perceiver
 FROM_ABOVE = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 1], [0, 0, 0, 1.0]])
 
 
-class Guesser:
+class RandomDetector:
     def __init__(self, rng):
         self._rng = rng
 
@@ -21,10 +21,10 @@ class Guesser:
         return Proposals(corners.reshape(-1, 4), self._rng.uniform(0, 0.3, (6, len(phrases))))
 
 
-def nonsense(seed):
+def random_graphs(seed):
     """The graphs of blotchy frames, with a detector and a robot that say anything."""
     rng = np.random.default_rng(seed)
-    perceiver = Perceiver(Settings(), Guesser(rng))
+    perceiver = Perceiver(Settings(), RandomDetector(rng))
     perceiver.look_for([Target(name, name, (("upright", UPSIDE_DOWN),)) for name in "ab"])
     graphs = []
     for number in range(24):
@@ -45,7 +45,7 @@ def nonsense(seed):
 
 @pytest.mark.parametrize("seed", range(9))
 def test_any_input_gives_a_consistent_graph(seed):
-    for graph in nonsense(seed):
+    for graph in random_graphs(seed):
         listed = [thing.name for thing in graph.objects]
         assert len(listed) == len(set(listed))
         assert all({each.subject, each.object} <= set(listed) for each in graph.relations)
@@ -54,6 +54,6 @@ def test_any_input_gives_a_consistent_graph(seed):
 
 
 def test_the_same_frames_give_the_same_graphs():
-    graphs = nonsense(2)
+    graphs = random_graphs(2)
     assert any(graph.relations for graph in graphs)
-    assert graphs == nonsense(2)
+    assert graphs == random_graphs(2)

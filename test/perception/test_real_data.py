@@ -3,7 +3,7 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from perception.rendered_table import names, said
+from perception.rendered_table import names, relations
 
 from reflect_ros.bags.reader import Recording
 from reflect_ros.benchmarks.sight.tabletop import (
@@ -66,10 +66,10 @@ def watch(moments):
     return [*graphs, perceiver.inspect()]
 
 
-def story(graphs):
+def apple_places(graphs):
     """Where the apple is, each time that changes."""
     places = [
-        "held" if graph.held == "apple" else "".join(said(graph) & {ON_COUNTER, ON_BOWL})
+        "held" if graph.held == "apple" else "".join(relations(graph) & {ON_COUNTER, ON_BOWL})
         for graph in graphs
     ]
     return [place for place, _ in groupby(filter(None, places))]
@@ -80,7 +80,7 @@ def test_the_apple_ends_on_the_overturned_bowl(episode, located):
     graphs = watch(
         (frame if located else replace(frame, pose=None), robot) for frame, robot in episode
     )
-    assert story(graphs) == [ON_COUNTER, "held", ON_BOWL]
+    assert apple_places(graphs) == [ON_COUNTER, "held", ON_BOWL]
     assert len(list(groupby(graph.facts() for graph in graphs))) <= 6
     assert all(names(graph) == {"apple", "bowl"} for graph in graphs)
     assert all(graph.find("bowl").states == (UPSIDE_DOWN,) for graph in graphs)
@@ -90,7 +90,7 @@ def test_the_apple_ends_on_the_overturned_bowl(episode, located):
 
 def test_run_backwards_the_apple_ends_on_the_counter(episode):
     graphs = watch((replace(frame, stamp=-frame.stamp), robot) for frame, robot in episode[::-1])
-    assert story(graphs) == [ON_BOWL, "held", ON_COUNTER]
+    assert apple_places(graphs) == [ON_BOWL, "held", ON_COUNTER]
 
 
 def test_blinded_halfway_nothing_is_seen_or_lost(episode):
@@ -99,5 +99,5 @@ def test_blinded_halfway_nothing_is_seen_or_lost(episode):
         (replace(frame, color=np.zeros_like(frame.color)), robot) for frame, robot in episode[half:]
     ]
     graphs = watch([*episode[:half], *dark])
-    assert story(graphs) == [ON_COUNTER, "held"]
+    assert apple_places(graphs) == [ON_COUNTER, "held"]
     assert [(thing.seen) for thing in graphs[-1].objects] == [False] * 3

@@ -48,7 +48,7 @@ class Tabletop:
 
 
 class GivenBoxes:
-    """Stands in for the detector: each object's box answers to its label, or is missed."""
+    """Stands in for the detector: each object's box matches its own label, or is missed."""
 
     def __init__(self, scene: Tabletop, missed: float = 0.0) -> None:
         self._scene, self._missed = scene, missed

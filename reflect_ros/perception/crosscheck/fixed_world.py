@@ -98,4 +98,4 @@ def _is_elsewhere(before: Snapshot, now: Snapshot, calibration_error: float) -> 
     off = np.linalg.norm(seen.hits - points, axis=1) > calibration_error + now.view.tolerance
     if shown.sum() < LEAST_OVERLAP * before.frame.depth.size / STEP**2:
         return False
-    return bool(off[shown].mean() > 0.75 and (off & seen.passed)[shown].mean() > 0.25)
+    return bool(off[shown].mean() > 0.75 and (off & seen.free)[shown].mean() > 0.25)

@@ -52,7 +52,7 @@ class _Pause:
         """Whether what was taken shows where a tool at that pose would hold it."""
         points, colors = self._held_by(tool), self.colors[self.taken]
         seen = view.compare(points)
-        shown = seen.touched & same_color(seen.colors, colors)
+        shown = seen.occupied & same_color(seen.colors, colors)
         # It may now turn another side to the camera. Only a colour that no gripper has shows that.
         around, its_colors = view.surface_around(points.mean(axis=0), GRASP_RADIUS)
         vivid = ~same_color(colors, colors[:, [1, 1, 1]])
@@ -61,11 +61,11 @@ class _Pause:
         )
         shown[vivid] |= alike.sum(axis=1) >= FEWEST_POINTS / 2
         telling = vivid if vivid.mean() > GLIMPSED else np.ones_like(vivid)
-        missing = seen.passed & ~shown
+        missing = seen.free & ~shown
         return bool(shown[telling].mean() > max(least_share, missing[telling].mean()))
 
     def is_gone_from(self, view: View, tool: Transform) -> bool:
-        return view.compare(self._held_by(tool)).passed.mean() > 0.5 and not self.is_at(view, tool)
+        return view.compare(self._held_by(tool)).free.mean() > 0.5 and not self.is_at(view, tool)
 
     def _held_by(self, tool: Transform) -> Array:
         return apply(tool @ np.linalg.inv(self.tool), self.points[self.taken])
@@ -127,7 +127,7 @@ class GripperCheck:
         """Seen at the tool in two places, and gone from the first: a twin would not be."""
         if len(pause.points) < FEWEST_POINTS or now.tool[2, 3] - pause.tool[2, 3] < LIFTED:
             return False
-        pause.taken |= now.view.compare(pause.points).passed
+        pause.taken |= now.view.compare(pause.points).free
         if pause.taken.sum() < FEWEST_POINTS:
             return False
         if not pause.is_at(now.view, now.tool):

@@ -10,7 +10,7 @@ from reflect_ros.model.geometry import Transform, to_transform
 from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.perception.geometry.arm_mask import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmMask
 from reflect_ros.perception.geometry.view import Array, Mask, View
 from reflect_ros.perception.segmentation.change import CAMERA_AT_REST
 
@@ -81,9 +81,9 @@ class Snapshot:
         gripper = (depth > 0) & (depth < np.linalg.norm(self.tool[:3, 3] - self.view.eye))
         return (depth > 0) & (cv2.dilate(gripper.view(np.uint8), np.ones((15, 15))) == 0)
 
-    def arm(self, margin: float) -> ArmBody:
+    def arm(self, margin: float) -> ArmMask:
         assert self.robot is not None
-        return ArmBody.of(self.robot, margin)
+        return ArmMask.of(self.robot, margin)
 
     def tool_distance(self, other: "Snapshot") -> float:
         return float(np.linalg.norm(self.tool[:3, 3] - other.tool[:3, 3]))

@@ -56,4 +56,4 @@ class StrayMotion:
 def _is_stray(points: Array, snapshot: Snapshot) -> Mask:
     """Which points are neither of the arm nor of any load."""
     arm = snapshot.arm(CLEARANCE)
-    return ~arm.covers(points) & (np.linalg.norm(points - arm.hand, axis=1) > LARGEST_LOAD)
+    return ~arm.covers(points) & (np.linalg.norm(points - arm.tool_point, axis=1) > LARGEST_LOAD)

@@ -6,23 +6,23 @@ import cv2
 import numpy as np
 
 from reflect_ros.perception.detection.detections import CERTAIN, Detection
-from reflect_ros.perception.geometry.boxes import share_within
+from reflect_ros.perception.geometry.boxes import share_inside
 from reflect_ros.perception.geometry.color import Colors
 from reflect_ros.perception.geometry.view import Array
 
 SIDE = 0.5
 """Of a close-up, as a share of the image's."""
-MOST_CLOSEUPS = 4
+MAX_CLOSEUPS = 4
 CLEAR_OF_EDGE = 0.04
 """The share of a close-up, at each side, in which an object may be cut off."""
 CROWDED = 0.15
 """The share of a box within another, from which their objects may be stacked."""
 
 
-def doubtful(detection: Detection, detections: Sequence[Detection]) -> bool:
+def needs_closeup(detection: Detection, detections: Sequence[Detection]) -> bool:
     others = (each.box for each in detections if each.named and each is not detection)
     return detection.score < CERTAIN or any(
-        max(share_within(detection.box, box), share_within(box, detection.box)) > CROWDED
+        max(share_inside(detection.box, box), share_inside(box, detection.box)) > CROWDED
         for box in others
     )
 
@@ -30,19 +30,19 @@ def doubtful(detection: Detection, detections: Sequence[Detection]) -> bool:
 def windows_on(detections: Sequence[Detection]) -> Iterator[Array]:
     """Windows that between them show these boxes whole, the least certain first."""
     boxes = [each.box for each in sorted(detections, key=lambda each: each.score)]
-    boxes = [box for box in boxes if shows(around(box), box)]
-    for _ in range(MOST_CLOSEUPS):
+    boxes = [box for box in boxes if window_shows(window_around(box), box)]
+    for _ in range(MAX_CLOSEUPS):
         if boxes:
-            yield (window := around(boxes[0]))
-            boxes = [box for box in boxes if not shows(window, box, 3 * CLEAR_OF_EDGE)]
+            yield (window := window_around(boxes[0]))
+            boxes = [box for box in boxes if not window_shows(window, box, 3 * CLEAR_OF_EDGE)]
 
 
-def around(box: Array) -> Array:
+def window_around(box: Array) -> Array:
     middle = box.reshape(2, 2).mean(axis=0).clip(SIDE / 2, 1 - SIDE / 2)
     return np.append(middle - SIDE / 2, middle + SIDE / 2)
 
 
-def shows(window: Array, box: Array, margin: float = CLEAR_OF_EDGE) -> bool:
+def window_shows(window: Array, box: Array, margin: float = CLEAR_OF_EDGE) -> bool:
     """Whether a box is small, and clear of those edges of a window that are not the image's."""
     clear = (box - window) * [1, 1, -1, -1] >= margin * SIDE
     is_small = (box[2:] - box[:2]).max() < SIDE / 2
@@ -58,11 +58,11 @@ def enlarged(color: Colors, window: Array) -> Colors:
     return np.asarray(image, np.uint8)
 
 
-def into(window: Array, box: Sequence[float]) -> Array:
+def into_window(window: Array, box: Sequence[float]) -> Array:
     """What a window shows of a box, as fractions of the window."""
     corners = (np.reshape(box, (2, 2)) - window[:2]) / (window[2:] - window[:2])
     return np.sort(corners, axis=0).clip(0, 1).ravel()
 
 
-def out_of(window: Array, boxes: Array) -> Array:
+def out_of_window(window: Array, boxes: Array) -> Array:
     return np.tile(window[:2], 2) + boxes * np.tile(window[2:] - window[:2], 2)

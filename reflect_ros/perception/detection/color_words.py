@@ -25,7 +25,7 @@ TINTED, VIVID = 0.12, 0.45
 """Saturation: from the first a pixel may be called coloured, and up to the second neutral."""
 DARK = 40
 """Of 255. A darker pixel's hue is noise."""
-LEAST_SHARE = 0.1
+MIN_SHARE = 0.1
 """A label, a highlight or a hand may take up most of what is seen of a body."""
 
 
@@ -35,15 +35,15 @@ def color_words(description: str) -> list[str]:
     return [word for word in words[:-1] if word in HUES or word in NEUTRALS]
 
 
-def belies(words: list[str], body: Colors, picture: Colors) -> bool:
+def contradicts_colors(words: list[str], pixels: Colors, picture: Colors) -> bool:
     """Whether a body has none of these colours, either as pictured or with the lamp's tint out."""
     sample = picture[::8, ::8].reshape(-1, 3)
     if not words or (np.ptp(sample, axis=1) < TINTED * DARK).all():  # A grey camera cannot say.
         return False
     white = np.maximum(np.quantile(sample, 0.95, axis=0), 1)
-    readings = (body / white.max(), body / white)
+    balanced = (pixels / white.max(), pixels / white)
     return not any(
-        _fits(w, rgb, white.max()).mean() >= LEAST_SHARE for w in words for rgb in readings
+        _fits(w, rgb, white.max()).mean() >= MIN_SHARE for w in words for rgb in balanced
     )
 
 

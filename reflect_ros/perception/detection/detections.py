@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
-from reflect_ros.perception.geometry.boxes import area, overlap, share_within
+from reflect_ros.perception.geometry.boxes import box_area, iou, share_inside
 from reflect_ros.perception.geometry.view import Array, Mask
 
 SAME_BOX = 0.55
@@ -24,9 +24,9 @@ class Detection:
     kind: str
     score: float
     box: Array
-    sure: bool = True
+    confident: bool = True
     """False for a name that is good enough to find a known object again, but not to add one."""
-    solid: bool = True
+    is_object: bool = True
     """False for a box that may hold no object at all."""
     refused: bool = False
     """It would be sure, but that a lookalike's name fits the box far better."""
@@ -37,18 +37,24 @@ class Detection:
 
 
 def candidates(
-    boxes: Array, kinds: Sequence[str], scores: Array, least: float, credible: Mask | None = None
+    boxes: Array,
+    kinds: Sequence[str],
+    scores: Array,
+    min_score: float,
+    credible: Mask | None = None,
 ) -> list[Detection]:
     """Every box and kind that scores half of `least`, highest first. Only the credible are sure."""
-    scores = scores * (area(boxes) < LARGEST_BOX)[:, None]
+    scores = scores * (box_area(boxes) < LARGEST_BOX)[:, None]
     found = []
-    for row, column in zip(*np.nonzero(scores >= least / 2), strict=True):
+    for row, column in zip(*np.nonzero(scores >= min_score / 2), strict=True):
         kind, score = kinds[column], float(scores[row, column])
-        sure = bool(score >= max(least, RIVAL * scores[:, column].max(), RIVAL * scores[row].max()))
-        refused = sure and credible is not None and not credible[row, column]
-        sure = sure and not refused
-        solid = sure and kind != UNKNOWN_OBJECT
-        found.append(Detection(kind, score, boxes[row], sure, solid, refused))
+        confident = bool(
+            score >= max(min_score, RIVAL * scores[:, column].max(), RIVAL * scores[row].max())
+        )
+        refused = confident and credible is not None and not credible[row, column]
+        confident = confident and not refused
+        is_object = confident and kind != UNKNOWN_OBJECT
+        found.append(Detection(kind, score, boxes[row], confident, is_object, refused))
     return sorted(found, key=lambda detection: -detection.score)
 
 
@@ -60,9 +66,9 @@ def distinct(detections: Sequence[Detection]) -> list[Detection]:
     for index, detection in enumerate(detections):
         if open_[index]:
             kept.append(detection)
-            around = share_within(detection.box, boxes) > NESTED
-            nested = around | (share_within(boxes, detection.box) > NESTED)
-            open_ &= overlap(detection.box, boxes) <= SAME_BOX
+            around = share_inside(detection.box, boxes) > NESTED
+            nested = around | (share_inside(boxes, detection.box) > NESTED)
+            open_ &= iou(detection.box, boxes) <= SAME_BOX
             open_ &= ~(nested & (kinds == detection.kind))
-            open_ &= ~(around & (kinds == UNKNOWN_OBJECT) & detection.sure)
+            open_ &= ~(around & (kinds == UNKNOWN_OBJECT) & detection.confident)
     return kept

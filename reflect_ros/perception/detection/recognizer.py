@@ -12,15 +12,15 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.perception.detection.closeup import (
     CLEAR_OF_EDGE,
     enlarged,
-    out_of,
-    shows,
+    out_of_window,
+    window_shows,
     windows_on,
 )
-from reflect_ros.perception.detection.color_words import belies, color_words
+from reflect_ros.perception.detection.color_words import color_words, contradicts_colors
 from reflect_ros.perception.detection.detections import RIVAL, Detection, candidates, distinct
-from reflect_ros.perception.geometry.boxes import area, mirror
+from reflect_ros.perception.geometry.boxes import box_area, mirror_boxes
 from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.networks.classifier import BACKGROUND, Probe, object_files
+from reflect_ros.perception.networks.classifier import BACKGROUND, Classifier, object_files
 from reflect_ros.perception.networks.crops import EMBEDDER, load_embedder
 from reflect_ros.perception.networks.detector import (
     Detector,
@@ -32,8 +32,8 @@ from reflect_ros.perception.networks.detector import (
 PROMPT = "a photo of a {}"
 ANYTHING = "object"
 LARGEST_UNNAMED_BOX = 0.1
-MOST_UNNAMED = 12
-TAUGHT_CHANCE = 0.4
+MAX_UNNAMED = 12
+TAUGHT_PROBABILITY = 0.4
 DETECTOR_ODDS = (2.0, 1e4)
 """The range of the weight of the detector's name for a taught object, against its crop's.
 
@@ -48,13 +48,17 @@ class Recognizer:
         self._fixtures = list(settings.cell.fixtures)
         self._described: dict[str, str] = {}
         self._lookalikes: dict[str, tuple[str, ...]] = {}
-        self.sought: set[str] = set()
+        self.taught_targets: set[str] = set()
         """The taught objects that the task names."""
-        self._probe: Probe | None = None
-        self._by_crop: Probe | None = None
+        self._box_classifier: Classifier | None = None
+        self._crop_classifier: Classifier | None = None
         if settings.taught and (files := object_files(settings.taught))[0].exists():
-            self._probe, self._by_crop = map(Probe.load, files, (self._settings.detector, EMBEDDER))
-        self._taught = [str(name) for name in self._probe.classes] if self._probe else []
+            self._box_classifier, self._crop_classifier = map(
+                Classifier.load, files, (self._settings.detector, EMBEDDER)
+            )
+        self._taught = (
+            [str(name) for name in self._box_classifier.classes] if self._box_classifier else []
+        )
         self.limits: tuple[str, ...] = ()
         if settings.taught and not settings.taught.is_dir():
             self.limits += (f"Nothing is taught: there is no folder {settings.taught} (taught).",)
@@ -73,7 +77,7 @@ class Recognizer:
         # What is taught needs no description: a plan's "burner" is the cell's "left burner".
         known = [f" {name}" for name in (*self._taught, *self._fixtures)]
         before = self._described
-        self.sought = {target.name for target in targets} & {*self._taught}
+        self.taught_targets = {target.name for target in targets} & {*self._taught}
         self._described = {
             target.name: target.description
             for target in targets
@@ -96,40 +100,42 @@ class Recognizer:
             others = []
         texts = (*self._described.values(), *others, ANYTHING)
         proposals = self._detector.propose(color, [PROMPT.format(text) for text in texts])
-        least = self._settings.min_score
-        found = self._by_probe(proposals)
+        min_score = self._settings.min_score
+        found = self._by_classifier(proposals)
         found += self._by_description(proposals, others)
-        unnamed = candidates(proposals.boxes, [UNKNOWN_OBJECT], proposals.scores[:, -1:], least)
-        unnamed = [each for each in unnamed if each.sure and area(each.box) < LARGEST_UNNAMED_BOX]
-        return distinct([*found, *unnamed[:MOST_UNNAMED]])
+        unnamed = candidates(proposals.boxes, [UNKNOWN_OBJECT], proposals.scores[:, -1:], min_score)
+        unnamed = [
+            each for each in unnamed if each.confident and box_area(each.box) < LARGEST_UNNAMED_BOX
+        ]
+        return distinct([*found, *unnamed[:MAX_UNNAMED]])
 
     def detect_mirrored(self, color: Colors) -> list[Detection]:
         """A second opinion, since the detector's scores differ on a mirrored image."""
         found = self.detect(np.ascontiguousarray(color[:, ::-1]))
-        return [replace(each, box=mirror(each.box)) for each in found]
+        return [replace(each, box=mirror_boxes(each.box)) for each in found]
 
-    def look_closer(
+    def detect_in_closeups(
         self, color: Colors, detections: list[Detection], subjects: Sequence[Detection]
     ) -> list[Detection]:
         """Finds the taught objects around some of the detections afresh, in close-ups."""
         for window in windows_on([each for each in subjects if each.kind in self._taught]):
             assert self._detector is not None
             seen = self._detector.propose(enlarged(color, window), [PROMPT.format(ANYTHING)])
-            found = self._by_probe(replace(seen, boxes=out_of(window, seen.boxes)))
-            whole = [each for each in found if shows(window, each.box, CLEAR_OF_EDGE / 4)]
+            found = self._by_classifier(replace(seen, boxes=out_of_window(window, seen.boxes)))
+            whole = [each for each in found if window_shows(window, each.box, CLEAR_OF_EDGE / 4)]
             rest = [
                 each
                 for each in detections
-                if not (each.kind in self._taught and shows(window, each.box))
+                if not (each.kind in self._taught and window_shows(window, each.box))
             ]
             ranked = sorted(whole + rest, key=lambda each: (not each.named, -each.score))
             detections = distinct(ranked)
         return detections
 
-    def contradicts(self, kind: str, body: Colors, picture: Colors) -> str:
+    def contradicts(self, kind: str, pixels: Colors, picture: Colors) -> str:
         """Why a body cannot be what was described under that name, if it cannot."""
         description = self._described.get(kind, "")
-        if not belies(words := color_words(description), body, picture):
+        if not contradicts_colors(words := color_words(description), pixels, picture):
             return ""
         return f"What looks most like the {description} is not {' or '.join(words)}."
 
@@ -139,36 +145,43 @@ class Recognizer:
         best = np.zeros_like(own)
         for column, name in enumerate(self._described):
             best[:, column] = rivals[:, np.isin(others, self._lookalikes[name])].max(1, initial=0)
-        least = self._settings.min_score
-        return candidates(proposals.boxes, list(self._described), own, least, own >= RIVAL * best)
+        min_score = self._settings.min_score
+        return candidates(
+            proposals.boxes, list(self._described), own, min_score, own >= RIVAL * best
+        )
 
-    def _by_probe(self, proposals: Proposals) -> list[Detection]:
-        if not self._probe or not proposals.embeddings.size:
+    def _by_classifier(self, proposals: Proposals) -> list[Detection]:
+        if not self._box_classifier or not proposals.embeddings.size:
             return []
-        columns = self._probe.classes != BACKGROUND
-        chances = self._probe.chances(proposals.embeddings)[:, columns]
-        names = self._probe.classes[columns].tolist()
-        return candidates(proposals.boxes, names, chances, TAUGHT_CHANCE)
+        columns = self._box_classifier.classes != BACKGROUND
+        probabilities = self._box_classifier.probabilities(proposals.embeddings)[:, columns]
+        names = self._box_classifier.classes[columns].tolist()
+        return candidates(proposals.boxes, names, probabilities, TAUGHT_PROBABILITY)
 
     def confirm(self, detection: Detection, crop: Colors, prior: Mapping[str, float]) -> Detection:
         """Names a new body by its crop and its box, given the `prior` odds of some names."""
-        probe = self._by_crop
+        classifier = self._crop_classifier
         if (
-            probe is None
+            classifier is None
             or not crop.size
             or (detection.named and detection.kind not in self._taught)
         ):
             return detection
         try:
-            chances = probe.chances(load_embedder().of_object(crop))
+            probabilities = classifier.probabilities(load_embedder().of_object(crop))
         except ModelUnavailableError as error:
-            self._by_crop = None
+            self._crop_classifier = None
             self.limits += (f"Taught objects may be confused: {error} (taught).",)
             return detection
         odds = np.clip((detection.score / (1.001 - detection.score)) ** 2, *DETECTOR_ODDS)
-        chances *= np.where(probe.classes == detection.kind, odds, 1)
-        chances *= [prior.get(str(name), 1.0) for name in probe.classes]
-        kind, chance = str(probe.classes[chances.argmax()]), float(chances.max() / chances.sum())
-        if kind == BACKGROUND or chance < (TAUGHT_CHANCE if detection.named else 2 * TAUGHT_CHANCE):
+        probabilities *= np.where(classifier.classes == detection.kind, odds, 1)
+        probabilities *= [prior.get(str(name), 1.0) for name in classifier.classes]
+        kind, probability = (
+            str(classifier.classes[probabilities.argmax()]),
+            float(probabilities.max() / probabilities.sum()),
+        )
+        if kind == BACKGROUND or probability < (
+            TAUGHT_PROBABILITY if detection.named else 2 * TAUGHT_PROBABILITY
+        ):
             return Detection(UNKNOWN_OBJECT, 0.0, detection.box)
-        return Detection(kind, chance, detection.box)
+        return Detection(kind, probability, detection.box)

@@ -13,30 +13,30 @@ from reflect_ros.perception.geometry.view import Array, Mask, View
 LINK_RADIUS = 0.065
 UPPER_ARM_OFFSET = 0.138
 """The UR5e's upper arm runs this far to the side of the line that its DH frames draw."""
-HAND_RADIUS = 0.11
+GRIPPER_RADIUS = 0.11
 """Around the tool's point: open fingers, and whatever is between them."""
-FINGER_ROOM = 0.03
+FINGER_CLEARANCE = 0.03
 """The mask stops this short of the tool's point, so that a held object stays in sight."""
-CABLE_ROOM = 0.01
-SPHERES_A_LINK = (3, 3, 8, 3, 8, 3, 3, 4)
+CABLE_MARGIN = 0.01
+SPHERES_PER_LINK = (3, 3, 8, 3, 8, 3, 3, 4)
 
 
 @dataclass(frozen=True, eq=False)
-class ArmBody:
+class ArmMask:
     centers: Array
     """Of a chain of spheres from the base to the palm."""
     radius: float
-    hand: Array
+    tool_point: Array
 
     @classmethod
-    def of(cls, robot: RobotReport, margin: float) -> "ArmBody":
+    def of(cls, robot: RobotReport, margin: float) -> "ArmMask":
         frames, radius = link_frames(robot.joints), LINK_RADIUS + margin
         origins, aside = frames[:, :3, 3], UPPER_ARM_OFFSET * frames[1, :3, 2]
-        hand = np.array(robot.tool_pose[:3])
-        palm = hand - (radius + FINGER_ROOM) * frames[-1, :3, 2]
+        tool_point = np.array(robot.tool_pose[:3])
+        palm = tool_point - (radius + FINGER_CLEARANCE) * frames[-1, :3, 2]
         chain = [*origins[:2], origins[1] + aside, origins[2] + aside, *origins[2:6], palm]
-        links = zip(chain, chain[1:], SPHERES_A_LINK, strict=False)
-        return cls(np.concatenate([np.linspace(*link) for link in links]), radius, hand)
+        links = zip(chain, chain[1:], SPHERES_PER_LINK, strict=False)
+        return cls(np.concatenate([np.linspace(*link) for link in links]), radius, tool_point)
 
     def covers(self, points: Array) -> Mask:
         centers = self.centers.astype(np.float32)
@@ -46,18 +46,18 @@ class ArmBody:
         mask[mask] = nearest + np.einsum("nc,nc->n", near, near) < self.radius**2
         return mask
 
-    def touches(self, points: Array) -> bool:
+    def near_gripper(self, points: Array) -> bool:
         """Whether any of the points could be the fingers, or in their way."""
-        return bool((np.linalg.norm(points - self.hand, axis=1) < HAND_RADIUS).any())
+        return bool((np.linalg.norm(points - self.tool_point, axis=1) < GRIPPER_RADIUS).any())
 
-    def brushes(self, points: Array) -> bool:
+    def borders(self, points: Array) -> bool:
         """Whether any of the points lies at the mask's edge, as a cable that sticks out does."""
-        return bool(replace(self, radius=self.radius + CABLE_ROOM).covers(points).any())
+        return bool(replace(self, radius=self.radius + CABLE_MARGIN).covers(points).any())
 
-    def silhouette(self, view: View, step: int, load: float) -> Mask:
+    def silhouette(self, view: View, step: int, load_radius: float) -> Mask:
         """Every `step`th pixel that may show the arm, the hand, or a load of that radius."""
-        pixels, depths = view.project(np.vstack([self.centers, self.hand]))
-        radii = np.append(np.full(len(self.centers), self.radius), HAND_RADIUS + load)
+        pixels, depths = view.project(np.vstack([self.centers, self.tool_point]))
+        radii = np.append(np.full(len(self.centers), self.radius), GRIPPER_RADIUS + load_radius)
         mask = np.zeros(view.frame.depth[::step, ::step].shape, np.uint8)
         for (x, y), depth, radius in zip(pixels / step, depths, radii, strict=True):
             if depth > 2 * radius:  # Nearer parts carry the camera, and do not move in its view.

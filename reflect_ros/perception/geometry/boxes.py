@@ -5,25 +5,25 @@ import numpy as np
 from reflect_ros.perception.geometry.view import Array
 
 
-def area(boxes: Array) -> Array:
+def box_area(boxes: Array) -> Array:
     return (boxes[..., 2:] - boxes[..., :2]).clip(0).prod(axis=-1)
 
 
-def overlap(first: Array, second: Array) -> Array:
+def iou(first: Array, second: Array) -> Array:
     """Intersection over union."""
     shared = _shared_area(first, second)
-    return shared / (area(first) + area(second) - shared + 1e-12)
+    return shared / (box_area(first) + box_area(second) - shared + 1e-12)
 
 
-def share_within(inner: Array, outer: Array) -> Array:
-    return _shared_area(inner, outer) / (area(inner) + 1e-12)
+def share_inside(inner: Array, outer: Array) -> Array:
+    return _shared_area(inner, outer) / (box_area(inner) + 1e-12)
 
 
-def union(first: Array, second: Array) -> Array:
+def box_union(first: Array, second: Array) -> Array:
     return np.append(np.minimum(first, second)[:2], np.maximum(first, second)[2:])
 
 
-def mirror(boxes: Array) -> Array:
+def mirror_boxes(boxes: Array) -> Array:
     """Boxes, in fractions of an image, after it is flipped from left to right."""
     return boxes[..., [2, 1, 0, 3]] * [-1, 1, -1, 1] + [1, 0, 1, 0]
 

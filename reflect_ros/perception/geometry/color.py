@@ -39,7 +39,7 @@ def color_bins(colors: Colors) -> NDArray[np.intp]:
     return (red * HUES + green) * SHADES + shade
 
 
-def palette(colors: Colors) -> NDArray[np.floating]:
+def color_histogram(colors: Colors) -> NDArray[np.floating]:
     """The share of the pixels in each bin. Each also counts a little for the next shades."""
     bins = color_bins(colors).ravel()
     shares = np.bincount(bins, minlength=BINS).reshape(-1, SHADES) / len(bins)

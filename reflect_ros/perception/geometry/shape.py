@@ -14,7 +14,7 @@ from reflect_ros.perception.geometry.view import Array, Mask
 Polygon = NDArray[np.float32]
 """The corners of a convex outline, one a row."""
 
-STRAYS = 0.01
+OUTLIERS = 0.01
 """The share of points, at the top and at the bottom, that is put down to noise."""
 RIM_BAND = 0.3
 """The rim is the top of an object, down to this share of its height."""
@@ -48,7 +48,7 @@ def outline(points: Array) -> Polygon:
     return cv2.convexHull(np.ascontiguousarray(points[:, :2], np.float32))[:, 0].astype(np.float32)
 
 
-def depth_within(polygon: Polygon, point: Array) -> float:
+def signed_distance(polygon: Polygon, point: Array) -> float:
     """How far a point lies within an outline; negative outside it."""
     return cv2.pointPolygonTest(polygon, (float(point[0]), float(point[1])), measureDist=True)
 
@@ -73,7 +73,7 @@ class Shape:
     @cached_property
     def bounds(self) -> Array:
         """The lowest and the highest corner of the upright box."""
-        return np.quantile(self.points, [STRAYS, 1 - STRAYS], axis=0)
+        return np.quantile(self.points, [OUTLIERS, 1 - OUTLIERS], axis=0)
 
     @cached_property
     def center(self) -> Array:
@@ -92,7 +92,7 @@ class Shape:
         return along, across, float(np.radians(degrees - 90 * quarters))
 
     @cached_property
-    def sample(self) -> Array:
+    def extreme_points(self) -> Array:
         """The outermost points."""
         outermost = np.argmax(self.points @ AXES.T, axis=0)
         return self.points[outermost]
@@ -119,7 +119,7 @@ class Shape:
         return bool(np.ptp(np.quantile(self.points[:, 2], [0.2, 0.8])) < LEVEL)
 
     @cached_property
-    def mouth_down(self) -> bool:
+    def upside_down(self) -> bool:
         """Whether a vessel is upside down: it narrows upward, or ends in a flat base."""
         heights = (self.points[:, 2] - self.low) / max(self.size[2], 1e-6)
         if self.opening is not None or self.size[2] < SHALLOWEST_HOLLOW:
@@ -132,16 +132,18 @@ class Shape:
         closed = len(inner) > len(spread) / 20 and np.median(inner) > self.top - LEVEL
         return bool(KNOB < widening < TAPER or (closed and radius > WIDE and widening < STRAIGHT))
 
-    def whole(self, eye: Array) -> Array:
+    def completed_bounds(self, eye: Array) -> Array:
         """Its bounds with the far side, which is taken to mirror the near side about its crown."""
         away = np.append(self.center[:2] - eye[:2], 0)
         away /= np.linalg.norm(away) + 1e-9
-        lopsided = (self._crown.min(axis=0) + self._crown.max(axis=0) - 2 * self.center) * away
-        growth = away * lopsided.clip(0, self.size / 4) * (self.opening is None)
+        asymmetry = (
+            self._top_points.min(axis=0) + self._top_points.max(axis=0) - 2 * self.center
+        ) * away
+        growth = away * asymmetry.clip(0, self.size / 4) * (self.opening is None)
         return self.bounds + np.array([np.minimum(growth, 0), np.maximum(growth, 0)])
 
     @cached_property
-    def _crown(self) -> Array:
+    def _top_points(self) -> Array:
         return self.points[self.points[:, 2] >= self.top - self.size[2] / 10]
 
     def distance(self, point: Array) -> float:
@@ -155,7 +157,7 @@ class Shape:
         return Shape(apply(motion, self.points), opening)
 
 
-def measure(points: Array, eye: Array) -> Shape:
+def measure_shape(points: Array, eye: Array) -> Shape:
     """The shape of points seen from `eye`. It is hollow if rays through its rim go on downward."""
     solid = Shape(points)
     height = solid.size[2]
@@ -187,7 +189,7 @@ def shared_volume(first: Shape, second: Shape) -> tuple[float, float]:
     return common / max(volumes), common / min(volumes)
 
 
-def same_room(first: Shape, second: Shape) -> bool:
+def interpenetrate(first: Shape, second: Shape) -> bool:
     """Whether two shapes run into each other further than two objects could."""
     if separation(first.footprint, second.footprint) > LEVEL:
         return False

@@ -18,7 +18,7 @@ UPRIGHT_CAMERA = np.array([0.0, -np.sqrt(0.5), -np.sqrt(0.5)])
 """Up, for an optical frame midway between looking ahead and looking straight down."""
 ANY_UPRIGHT_CAMERA = np.cos(np.radians(65))
 PLANES_TRIED = 4
-FEWEST, SAMPLES = 50, 2000
+MIN_POINTS, SAMPLES = 50, 2000
 REFITS = 5
 NEARBY = 0.6
 """Farther off, other things at the same height may pass for the surface."""
@@ -41,10 +41,10 @@ def find_surface(view: View, boxes: Sequence[Array], usable: Mask) -> Surface | 
     """The plane at the commonest height around the boxes."""
     points, thickness = _sample(view, boxes, usable), THICKNESS + view.noise / 2
     heights = np.sort(points[:, 2])
-    crowds = np.searchsorted(heights, heights + 2 * thickness) - np.arange(len(heights))
-    if crowds.max(initial=0) < FEWEST:
+    counts = np.searchsorted(heights, heights + 2 * thickness) - np.arange(len(heights))
+    if counts.max(initial=0) < MIN_POINTS:
         return None
-    lowest = heights[crowds.argmax()]
+    lowest = heights[counts.argmax()]
     members = (points[:, 2] >= lowest) & (points[:, 2] < lowest + 2 * thickness)
     level = Surface(np.array([0.0, 0.0, 1.0]), points[members])
     tilted = _refined(level, view.points[usable], thickness)
@@ -68,7 +68,7 @@ def _largest_plane(view: View, boxes: Sequence[Array]) -> Surface | None:
     usable = view.depth > 0
     points, thickness = _sample(view, boxes, usable), THICKNESS + view.noise / 2
     for _ in range(PLANES_TRIED):
-        if len(points) < FEWEST:
+        if len(points) < MIN_POINTS:
             break
         open3d.utility.random.seed(0)
         cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points))
@@ -86,7 +86,7 @@ def _refined(surface: Surface, points: Array, thickness: float) -> Surface:
     points = points[np.linalg.norm(points - surface.points.mean(axis=0), axis=1) < NEARBY]
     for _ in range(REFITS):
         members = points[np.abs(surface.height(points)) < thickness]
-        if len(members) < FEWEST:
+        if len(members) < MIN_POINTS:
             break
         normal = np.linalg.eigh(np.cov(members.T))[1][:, 0]
         surface = Surface(normal * np.sign(normal @ surface.normal), members)

@@ -28,11 +28,11 @@ DEPTH_TOLERANCE = 0.015
 class Comparison:
     """For each of some points, what the camera now sees along the ray through it."""
 
-    touched: Mask
+    occupied: Mask
     """A surface is there."""
-    passed: Mask
+    free: Mask
     """The ray goes on to something farther, so nothing is there."""
-    covered: Mask
+    occluded: Mask
     """The ray stops at something nearer."""
     colors: Colors
     hits: Array
@@ -40,7 +40,7 @@ class Comparison:
 
     @property
     def known(self) -> Mask:
-        return self.touched | self.passed | self.covered
+        return self.occupied | self.free | self.occluded
 
 
 class View:
@@ -79,9 +79,9 @@ class View:
         depth = self.frame.depth[rows, columns]
         known, beyond = in_view & (depth > 0), (depth - expected) / self.tolerance
         return Comparison(
-            touched=known & (np.abs(beyond) <= 1),
-            passed=known & (beyond > 1),
-            covered=known & (beyond < -1),
+            occupied=known & (np.abs(beyond) <= 1),
+            free=known & (beyond > 1),
+            occluded=known & (beyond < -1),
             colors=self.frame.color[rows, columns],
             hits=self.eye + (points - self.eye) * (depth / expected.clip(NEAREST_DEPTH))[:, None],
         )

@@ -14,12 +14,12 @@ from reflect_ros.perception.networks.training import Labels, Learner
 
 BACKGROUND = ""
 """The label of boxes that show none of the taught objects."""
-KEPT_A_LABEL, KEPT_BACKGROUND = 48, 400
+KEPT_PER_LABEL, KEPT_BACKGROUND = 48, 400
 """The hardest examples are kept, so that more can be taught later without the first images."""
 
 
 @dataclass(frozen=True, eq=False)
-class Probe:
+class Classifier:
     model: str
     """The model whose embeddings these are."""
     classes: Labels
@@ -30,21 +30,21 @@ class Probe:
     labels: Labels
 
     @classmethod
-    def fit(cls, model: str, examples: Array, labels: Labels, learn: Learner) -> "Probe":
+    def fit(cls, model: str, examples: Array, labels: Labels, learn: Learner) -> "Classifier":
         examples, classes = examples.astype(np.float32), np.unique(labels)
         hidden, output = learn(examples, labels)
         if output.shape[1] == 1:  # Two classes get one column, the odds of the second.
             output = np.hstack([0 * output, output])
-        probe = cls(model, classes, hidden, output, examples, labels)
-        chances = probe.chances(examples)
+        classifier = cls(model, classes, hidden, output, examples, labels)
+        probabilities = classifier.probabilities(examples)
         kept: list[int] = []
         for column, label in enumerate(classes):
             own = np.flatnonzero(labels == label)
-            limit = KEPT_BACKGROUND if label == BACKGROUND else KEPT_A_LABEL
-            kept.extend(own[np.argsort(chances[own, column])[:limit]])
-        return replace(probe, examples=examples[kept].astype(np.float16), labels=labels[kept])
+            limit = KEPT_BACKGROUND if label == BACKGROUND else KEPT_PER_LABEL
+            kept.extend(own[np.argsort(probabilities[own, column])[:limit]])
+        return replace(classifier, examples=examples[kept].astype(np.float16), labels=labels[kept])
 
-    def chances(self, embeddings: Array) -> Array:
+    def probabilities(self, embeddings: Array) -> Array:
         """The probability of each of `classes`."""
         if self.hidden.size:
             embeddings = (embeddings @ self.hidden[:-1] + self.hidden[-1]).clip(0)
@@ -57,17 +57,17 @@ class Probe:
         staged.replace(path)
 
     @classmethod
-    def load(cls, path: Path, model: str) -> "Probe":
+    def load(cls, path: Path, model: str) -> "Classifier":
         try:
             with np.load(path) as stored:
-                probe = cls(**{**stored, "model": str(stored["model"])})
+                classifier = cls(**{**stored, "model": str(stored["model"])})
         except (OSError, ValueError, TypeError, KeyError, EOFError, BadZipFile) as error:
             raise InputError(f"{path} was not written by `reflect teach`, or is damaged") from error
-        if probe.model != model:
+        if classifier.model != model:
             raise InputError(
-                f"{path} was taught with {probe.model}, and cannot be used with {model}"
+                f"{path} was taught with {classifier.model}, and cannot be used with {model}"
             )
-        return probe
+        return classifier
 
 
 def object_files(folder: Path) -> tuple[Path, Path]:

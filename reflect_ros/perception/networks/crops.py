@@ -7,9 +7,9 @@ import numpy as np
 
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.files.weights import model_folder
-from reflect_ros.perception.geometry.color import Colors, palette, resized
+from reflect_ros.perception.geometry.color import Colors, color_histogram, resized
 from reflect_ros.perception.geometry.view import Array
-from reflect_ros.perception.networks.runtime import has_cuda, load_network, towers
+from reflect_ros.perception.networks.runtime import encoder_module, has_cuda, load_network
 
 EMBEDDER = "facebook/dinov2-small"
 EMBEDDER_INPUT = (112, 112)
@@ -32,21 +32,23 @@ class CropEmbedder:
 
     def __init__(self) -> None:
         folder, blank = model_folder(EMBEDDER), np.zeros((*EMBEDDER_INPUT, 3), np.uint8)
-        self._network = load_network(folder, "crop", lambda: towers().CropTower(folder), blank)
+        self._network = load_network(
+            folder, "crop", lambda: encoder_module().CropEncoder(folder), blank
+        )
 
     def of_object(self, crop: Colors) -> Array:
         image = resized(crop, EMBEDDER_INPUT)
-        return np.append(self._network(image)[0], np.sqrt(palette(image)) / 2)
+        return np.append(self._network(image)[0], np.sqrt(color_histogram(image)) / 2)
 
     def of_state(self, crop: Colors) -> Array:
         """A state may show as one small patch, so the colours down the middle count as well."""
         margin = crop.shape[1] // 4
         middle = resized(crop[:, margin : crop.shape[1] - margin], EMBEDDER_INPUT)
-        bands = [palette(band) for band in np.array_split(middle, BANDS)]
+        bands = [color_histogram(band) for band in np.array_split(middle, BANDS)]
         return np.append(self.of_object(crop), np.sqrt(bands))
 
 
-class Clip:
+class ClipModel:
     """An open_clip model, which ranks the states that were not taught."""
 
     def __init__(self, name: str) -> None:
@@ -68,7 +70,7 @@ class Clip:
             )
         )
 
-    def chances(self, crop: Colors, phrases: Sequence[str]) -> Array:
+    def probabilities(self, crop: Colors, phrases: Sequence[str]) -> Array:
         from PIL import Image
 
         pixels = self._prepare(Image.fromarray(crop))[None].to(self._device)
@@ -78,4 +80,4 @@ class Clip:
 
 
 load_embedder = lru_cache(1)(CropEmbedder)
-load_clip = lru_cache(1)(Clip)
+load_clip = lru_cache(1)(ClipModel)

@@ -15,13 +15,13 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.files.weights import model_folder
 from reflect_ros.perception.geometry.color import resized
-from reflect_ros.perception.networks.runtime import has_cuda, load_network, towers
+from reflect_ros.perception.networks.runtime import encoder_module, has_cuda, load_network
 
 OWL_INPUT = (640, 480)
 """Half of OWL-ViT's usual patches. Its accuracy holds down to here, and collapses below."""
 OWL_TOKENS = 16
 CLIP_WORD = r"'s|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"
-FAINTEST_SCORE = 0.01
+MIN_SCORE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +55,11 @@ class FastOwl:
     def __init__(self, folder: Path) -> None:
         blank = np.zeros((*OWL_INPUT[::-1], 3), np.uint8)
         self._tokenizer = _clip_tokenizer(folder)
-        self._image = load_network(folder, "corner", lambda: towers().OwlImageTower(folder), blank)
+        self._image = load_network(
+            folder, "corner", lambda: encoder_module().OwlImageEncoder(folder), blank
+        )
         self._text = load_network(
-            folder, "text", lambda: towers().OwlTextTower(folder), self.tokens("")
+            folder, "text", lambda: encoder_module().OwlTextEncoder(folder), self.tokens("")
         )
         self._embed = lru_cache(1024)(lambda phrase: self._text(self.tokens(phrase))[0])
 
@@ -88,7 +90,7 @@ class StockDetector:
     def propose(self, color: NDArray[np.uint8], phrases: Sequence[str]) -> Proposals:
         from PIL import Image
 
-        found = self._pipeline(Image.fromarray(color), list(phrases), threshold=FAINTEST_SCORE)
+        found = self._pipeline(Image.fromarray(color), list(phrases), threshold=MIN_SCORE)
         boxes = np.zeros((len(found), 4), np.float32)
         scores = np.zeros((len(found), len(phrases)), np.float32)
         for row, hit in enumerate(found):

@@ -17,7 +17,7 @@ def _normalised(image: Tensor, mean: list[float], spread: list[float]) -> Tensor
     return ((pixels - pixels.new_tensor(mean)) / pixels.new_tensor(spread)).permute(2, 0, 1)[None]
 
 
-class OwlImageTower(nn.Module):
+class OwlImageEncoder(nn.Module):
     """An RGB image to each patch's box in pixels, embedding, and the shift and scale of its logits.
 
     OWL-ViT was trained on images padded to a square at the right and the bottom. A smaller image
@@ -49,7 +49,7 @@ class OwlImageTower(nn.Module):
         )
 
 
-class OwlTextTower(nn.Module):
+class OwlTextEncoder(nn.Module):
     """Token ids to a query's embedding."""
 
     def __init__(self, folder: Path) -> None:
@@ -61,7 +61,7 @@ class OwlTextTower(nn.Module):
         return (nn.functional.normalize(self.projection(self.text(tokens)[1]), dim=-1)[0],)
 
 
-class CropTower(nn.Module):
+class CropEncoder(nn.Module):
     """An RGB crop to DINOv2's class token beside its mean patch token."""
 
     def __init__(self, folder: Path) -> None:

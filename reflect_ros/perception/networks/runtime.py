@@ -46,7 +46,7 @@ def load_network(
     return _OnOpenVino(converted)
 
 
-def towers() -> Any:
+def encoder_module() -> Any:
     """The torch modules, imported late: once they are converted, torch is not needed at all."""
     return import_module("reflect_ros.perception.networks.encoders")
 

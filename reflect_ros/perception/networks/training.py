@@ -14,14 +14,14 @@ Learner = Callable[[Array, Labels], tuple[Array, Array]]
 """From embeddings and their labels to a hidden and an output layer."""
 
 HIDDEN_UNITS, DECAY = 256, 0.1
-BATCH, FEWEST_BATCHES, FEWEST_EPOCHS = 256, 600, 12
-AMPLE = 100
+BATCH, MIN_BATCHES, MIN_EPOCHS = 256, 600, 12
+MIN_EXAMPLES = 100
 """A label with fewer examples than this weighs as if it had as many."""
 SHRINKAGE = 0.1
 """Whitening treats every direction as varying by at least this share of the mean variance."""
 
 
-def linear(examples: Array, labels: Labels) -> tuple[Array, Array]:
+def fit_linear(examples: Array, labels: Labels) -> tuple[Array, Array]:
     """For a few crops, whose unit vectors differ by little."""
     from sklearn.linear_model import LogisticRegression
 
@@ -31,7 +31,7 @@ def linear(examples: Array, labels: Labels) -> tuple[Array, Array]:
     return np.zeros(0), _layer(fitted.coef_.T, fitted.intercept_ - fitted.coef_ @ middle)
 
 
-def network(examples: Array, labels: Labels) -> tuple[Array, Array]:
+def fit_mlp(examples: Array, labels: Labels) -> tuple[Array, Array]:
     """For a detector's boxes. No line parts a whole object from the boxes around half of it."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
@@ -39,8 +39,10 @@ def network(examples: Array, labels: Labels) -> tuple[Array, Array]:
     variances, directions = np.linalg.eigh(np.cov(examples.T))
     whitening = (directions / np.sqrt(variances + SHRINKAGE * variances.mean())).astype(np.float32)
     middle, counts = examples.mean(axis=0), Counter(labels)
-    rows = np.arange(len(labels)).repeat([max(1, AMPLE // counts[label]) for label in labels])
-    epochs = max(FEWEST_EPOCHS, FEWEST_BATCHES * BATCH // len(rows))
+    rows = np.arange(len(labels)).repeat(
+        [max(1, MIN_EXAMPLES // counts[label]) for label in labels]
+    )
+    epochs = max(MIN_EPOCHS, MIN_BATCHES * BATCH // len(rows))
     fitted = MLPClassifier(
         (HIDDEN_UNITS,), alpha=DECAY, batch_size=BATCH, max_iter=epochs, random_state=0
     )

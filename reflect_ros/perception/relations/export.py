@@ -9,14 +9,14 @@ from reflect_ros.perception.geometry.color import Colors
 from reflect_ros.perception.geometry.shape import shared_volume
 from reflect_ros.perception.geometry.view import View
 from reflect_ros.perception.relations.layout import Link
-from reflect_ros.perception.tracking.track import Thing, Track
+from reflect_ros.perception.tracking.track import Entity, Track
 
 PICTURE_WIDTH = 640
 PICTURE_QUALITY = 80
 RESTING = (Predicate.INSIDE, Predicate.ON_TOP_OF)
 
 
-def in_the_way(links: Sequence[Link]) -> list[Thing]:
+def in_the_way(links: Sequence[Link]) -> list[Entity]:
     """The nameless things that hold up an object of the task, lie in or on one, or hide one."""
     found = []
     for subject, predicate, other in links:
@@ -32,8 +32,8 @@ def in_the_way(links: Sequence[Link]) -> list[Thing]:
     return found
 
 
-def relations_of(links: Sequence[Link], things: Sequence[Thing]) -> tuple[Relation, ...]:
-    listed = set(things)
+def relations_of(links: Sequence[Link], entities: Sequence[Entity]) -> tuple[Relation, ...]:
+    listed = set(entities)
     return tuple(
         Relation(subject.name, predicate, other.name, subject.seen and other.seen)
         for subject, predicate, other in links
@@ -41,19 +41,19 @@ def relations_of(links: Sequence[Link], things: Sequence[Thing]) -> tuple[Relati
     )
 
 
-def object_of(thing: Thing, view: View, is_overturned: bool) -> SceneObject:
-    low, high = thing.shape.bounds.tolist()
-    if isinstance(thing, Track):
-        low, high = thing.shape.whole(view.eye).tolist()
-        low[2] -= thing.underside
+def object_of(entity: Entity, view: View, is_upside_down: bool) -> SceneObject:
+    low, high = entity.shape.bounds.tolist()
+    if isinstance(entity, Track):
+        low, high = entity.shape.completed_bounds(view.eye).tolist()
+        low[2] -= entity.underside
     return SceneObject(
-        name=thing.name,
-        states=(UPSIDE_DOWN,) if is_overturned else thing.states,
-        seen=thing.seen,
+        name=entity.name,
+        states=(UPSIDE_DOWN,) if is_upside_down else entity.states,
+        seen=entity.seen,
         center=tuple((near + far) / 2 for near, far in zip(low, high, strict=True)),
         size=tuple(far - near for near, far in zip(low, high, strict=True)),
-        outline=thing.shape.rectangle,
-        box=tuple(view.box_of(thing.shape.sample).tolist()),
+        outline=entity.shape.rectangle,
+        box=tuple(view.box_of(entity.shape.extreme_points).tolist()),
     )
 
 

@@ -6,23 +6,23 @@ from itertools import combinations
 import numpy as np
 
 from reflect_ros.model.scene import Predicate
-from reflect_ros.perception.geometry.shape import Shape, depth_within
+from reflect_ros.perception.geometry.shape import Shape, signed_distance
 from reflect_ros.perception.geometry.surface import Surface
 from reflect_ros.perception.geometry.view import View
 from reflect_ros.perception.relations.predicates import (
     CONTACT,
     SLACK,
-    between,
+    find_supports,
     fits_into,
     on_surface,
-    supports,
+    spatial_relations,
 )
-from reflect_ros.perception.tracking.track import Thing, Track
+from reflect_ros.perception.tracking.track import Entity, Track
 
-Link = tuple[Thing, Predicate, Thing]
+Link = tuple[Entity, Predicate, Entity]
 
 
-class Table(Thing):
+class Table(Entity):
     """The supporting surface, as an object of the graph."""
 
     def __init__(self, surface: Surface) -> None:
@@ -38,38 +38,38 @@ class Layout:
         self._pairs: dict[tuple[Shape, Shape], list[tuple[Predicate, bool]]] = {}
 
     def links(
-        self, tracks: Sequence[Track], furniture: Sequence[Thing], table: Table | None, view: View
+        self, tracks: Sequence[Track], fixtures: Sequence[Entity], table: Table | None, view: View
     ) -> list[Link]:
         """The relations among tracks that stand somewhere known, named or not, and the rest."""
-        basis = [table, *((thing.shape, thing.name) for thing in (*tracks, *furniture))]
+        basis = [table, *((entity.shape, entity.name) for entity in (*tracks, *fixtures))]
         if basis != self._basis:
             self._basis = basis
             for track in tracks:
                 if not track.stowed:
-                    track.rests = _rests(track, [*tracks, *furniture], table, view)
-                    levels = [_level_in(base, how, track.shape) for how, base in track.rests]
+                    track.supports = _supports_of(track, [*tracks, *fixtures], table, view)
+                    levels = [_level_in(base, how, track.shape) for how, base in track.supports]
                     track.underside = max(0.0, track.shape.low - max(levels, default=np.inf))
-            resting = [(track, *rest) for track in tracks for rest in track.rests]
-            self._links = resting + self._beside(tracks, furniture, view)
+            resting = [(track, *rest) for track in tracks for rest in track.supports]
+            self._links = resting + self._beside(tracks, fixtures, view)
         return self._links
 
     def _beside(
-        self, tracks: Sequence[Track], furniture: Sequence[Thing], view: View
+        self, tracks: Sequence[Track], fixtures: Sequence[Entity], view: View
     ) -> list[Link]:
         """What is inside something lies beside nothing but the other contents."""
         known, self._pairs = self._pairs, {}
         links: list[Link] = []
-        for first, second in combinations([*tracks, *furniture], 2):
+        for first, second in combinations([*tracks, *fixtures], 2):
             if not isinstance(first, Track) or not (first.name or second.name):
                 continue
             if (
                 first.container is not second.container
-                or first.bears(second)
-                or second.bears(first)
+                or first.is_support_of(second)
+                or second.is_support_of(first)
             ):
                 continue
             key = first.shape, second.shape
-            self._pairs[key] = known[key] if key in known else between(*key, view)
+            self._pairs[key] = known[key] if key in known else spatial_relations(*key, view)
             links += [
                 (second, predicate, first) if reverse else (first, predicate, second)
                 for predicate, reverse in self._pairs[key]
@@ -79,41 +79,45 @@ class Layout:
         return links
 
 
-def _rests(
-    track: Track, things: Sequence[Thing], table: Table | None, view: View
-) -> list[tuple[Predicate, Thing]]:
+def _supports_of(
+    track: Track, entities: Sequence[Entity], table: Table | None, view: View
+) -> list[tuple[Predicate, Entity]]:
     low, high = track.shape.bounds[:, :2] + [[-SLACK], [SLACK]]
     others = {
-        thing: thing.shape
-        for thing in things
-        if thing is not track
-        and (thing.shape.bounds[0, :2] < high).all()
-        and (thing.shape.bounds[1, :2] > low).all()
+        entity: entity.shape
+        for entity in entities
+        if entity is not track
+        and (entity.shape.bounds[0, :2] < high).all()
+        and (entity.shape.bounds[1, :2] > low).all()
     }
     surface = table.surface if table else None
     # A nameless lump under an object that is all but on the surface is its own lower half.
     likely = {
-        thing: shape for thing, shape in others.items() if thing.name or shape.opening is not None
+        entity: shape
+        for entity, shape in others.items()
+        if entity.name or shape.opening is not None
     }
-    if found := supports(track.shape, likely, surface, view):
+    if found := find_supports(track.shape, likely, surface, view):
         return found
     if table and on_surface(track.shape, table.surface):
         return [(Predicate.ON_TOP_OF, table)]
-    return supports(track.shape, others, surface, view)
+    return find_supports(track.shape, others, surface, view)
 
 
-def _level_in(base: Thing, predicate: Predicate, shape: Shape) -> float:
+def _level_in(base: Entity, predicate: Predicate, shape: Shape) -> float:
     """The height at which a base holds a shape up."""
     if isinstance(base, Table):
         return base.surface.level_under(shape.center)
     return base.shape.low if predicate is Predicate.INSIDE else base.shape.top
 
 
-def fall(shape: Shape, things: Sequence[Thing], table: Table | None) -> float:
+def drop_height(shape: Shape, entities: Sequence[Entity], table: Table | None) -> float:
     """How far something that was let go drops, if it drops straight."""
-    under = [thing for thing in things if depth_within(thing.shape.footprint, shape.center) > 0]
+    under = [
+        entity for entity in entities if signed_distance(entity.shape.footprint, shape.center) > 0
+    ]
     levels = [
-        thing.shape.low if fits_into(shape, thing.shape) else thing.shape.top for thing in under
+        entity.shape.low if fits_into(shape, entity.shape) else entity.shape.top for entity in under
     ]
     levels = [level for level in levels if level < shape.center[2]]
     if not levels and table:

@@ -10,9 +10,9 @@ from reflect_ros.perception.geometry.shape import (
     COMPASS,
     Polygon,
     Shape,
-    depth_within,
     outline,
     separation,
+    signed_distance,
     widths,
     within,
 )
@@ -35,7 +35,7 @@ RINGS = np.sqrt([1 / 6, 3 / 6, 5 / 6])
 """Scaled copies of an outline that stand for equal parts of its area."""
 
 
-def supports(
+def find_supports(
     subject: Shape, others: Mapping[Key, Shape], surface: Surface | None, view: View
 ) -> list[tuple[Predicate, Key]]:
     """What an object is directly inside or on top of. The surface is not among the answers."""
@@ -64,8 +64,8 @@ def _inside(subject: Shape, container: Shape) -> bool:
     if container.opening is None or not fits_into(subject, container):
         return False
     # Part of a rim may be hidden, or lost against a table of its colour.
-    is_over = depth_within(container.footprint, subject.center) > SLACK
-    is_over = is_over or depth_within(container.opening, subject.center) >= 0
+    is_over = signed_distance(container.footprint, subject.center) > SLACK
+    is_over = is_over or signed_distance(container.opening, subject.center) >= 0
     if not is_over or subject.center[2] < container.low:
         return False
     # What fits through the opening cannot be lying on the rim, however high it is seen to start.
@@ -88,11 +88,11 @@ def _bases(subject: Shape, others: Mapping[Key, Shape], height: float, view: Vie
         if not any(_carries(other, rest) for rest in under.values())
     }
     # High above the surface it rests on something, however little of that is seen.
-    aloft = height > np.clip(0.6 * widths(subject.footprint)[0], 2 * SLACK, CONTACT)
-    if aloft or not touching:
+    is_raised = height > np.clip(0.6 * widths(subject.footprint)[0], 2 * SLACK, CONTACT)
+    if is_raised or not touching:
         return list(touching)
     stance = outline(np.concatenate([other.footprint for other in touching.values()]))
-    steady = depth_within(stance, subject.center) > (-SLACK if height > SLACK else 0)
+    steady = signed_distance(stance, subject.center) > (-SLACK if height > SLACK else 0)
     return list(touching) if steady else []
 
 
@@ -115,7 +115,7 @@ def _beneath(lower: Shape, upper: Shape) -> bool:
     return lower.top < upper.center[2] and lower.center[2] < upper.low + SLACK
 
 
-def between(subject: Shape, other: Shape, view: View) -> list[tuple[Predicate, bool]]:
+def spatial_relations(subject: Shape, other: Shape, view: View) -> list[tuple[Predicate, bool]]:
     """How two objects that do not hold each other up lie. True marks a relation of the other's."""
     apart = np.maximum(subject.bounds[0] - other.bounds[1], other.bounds[0] - subject.bounds[1])
     if apart.max() > DIRECTIONAL_RANGE:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from reflect_ros.perception.geometry.arm_mask import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmMask
 from reflect_ros.perception.geometry.color import Colors, same_color
 from reflect_ros.perception.geometry.view import Array, Mask, View
 from reflect_ros.perception.segmentation.parts import components
@@ -22,7 +22,7 @@ CAMERA_AT_REST = 0.003
 LONGEST_SWEEP = 1.5
 """A camera that keeps moving gets a look this often, in seconds."""
 SMALLEST_ARRIVAL = 6
-INTRUDER_SHARE = 0.01
+ARM_SHARE = 0.01
 
 
 @dataclass(eq=False)
@@ -40,53 +40,53 @@ class _Thumbnail:
         return changed
 
 
-class ChangeGate:
+class ChangeDetector:
     def __init__(self, view: View) -> None:
-        self._latest = self._known = _thumbnail(view)
-        self._accepted = -np.inf
-        self._stirred = np.full(self._known.depth.shape, -np.inf)
-        self._arm = np.zeros(self._stirred.shape, bool)
+        self._latest = self._reference = _thumbnail(view)
+        self._accepted_at = -np.inf
+        self._moved_at = np.full(self._reference.depth.shape, -np.inf)
+        self._arm = np.zeros(self._moved_at.shape, bool)
 
-    def changed(self, view: View, arm: ArmBody | None, load: float) -> bool:
+    def changed(self, view: View, arm: ArmMask | None, load_radius: float) -> bool:
         """Takes in a frame, and says whether it differs from what was last accepted."""
         before, now, stamp = self._latest, _thumbnail(view), view.frame.stamp
         self._latest = now
         if arm:
-            self._arm = arm.silhouette(view, CELL * view.stride, load)
+            self._arm = arm.silhouette(view, CELL * view.stride, load_radius)
         if self._new_viewpoint:
             resting = np.abs(now.pose - before.pose).max() < CAMERA_AT_REST
-            return resting or stamp - self._accepted > LONGEST_SWEEP
-        self._stirred[now.differs(before, view.tolerance)] = stamp
-        changed = now.differs(self._known, view.tolerance)
+            return resting or stamp - self._accepted_at > LONGEST_SWEEP
+        self._moved_at[now.differs(before, view.tolerance)] = stamp
+        changed = now.differs(self._reference, view.tolerance)
         if not arm:
-            self._arm = self._intruders(changed, view.tolerance)
-        settled = changed & ~self._arm & (stamp - self._stirred >= AT_REST)
+            self._arm = self._guess_arm(changed, view.tolerance)
+        settled = changed & ~self._arm & (stamp - self._moved_at >= AT_REST)
         return bool(cv2.erode(settled.view(np.uint8), np.ones((2, 2), np.uint8)).sum() > 1)
 
     def accept(self, view: View) -> None:
         """The latest frame has been looked at. Behind the arm, what was known before stands."""
-        now, known = self._latest, self._known
-        self._known = _Thumbnail(
-            np.where(self._arm[..., None], known.color, now.color),
-            np.where(self._arm, known.depth, now.depth),
+        now, reference = self._latest, self._reference
+        self._reference = _Thumbnail(
+            np.where(self._arm[..., None], reference.color, now.color),
+            np.where(self._arm, reference.depth, now.depth),
             now.pose,
         )
-        self._accepted = view.frame.stamp
+        self._accepted_at = view.frame.stamp
 
-    def doubt(self) -> None:
-        self._accepted = -np.inf
+    def reset(self) -> None:
+        self._accepted_at = -np.inf
 
-    def news(self, view: View) -> Mask:
+    def change_mask(self, view: View) -> Mask:
         """The cells of the view's grid that show something else than at the last look."""
-        if self._accepted == -np.inf or self._new_viewpoint:
+        if self._accepted_at == -np.inf or self._new_viewpoint:
             return np.ones(view.depth.shape, bool)
-        return _on_grid(self._latest.differs(self._known, view.tolerance), view)
+        return _on_grid(self._latest.differs(self._reference, view.tolerance), view)
 
-    def arrivals(self, view: View) -> list[Array]:
+    def arrival_boxes(self, view: View) -> list[Array]:
         """The boxes of what has come to stand in front of what was known."""
-        now, known = self._latest, self._known
-        nearer = (now.depth > 0) & (now.depth < known.depth - view.tolerance)
-        arrived = nearer & now.differs(known, view.tolerance) & (not self._new_viewpoint)
+        now, reference = self._latest, self._reference
+        nearer = (now.depth > 0) & (now.depth < reference.depth - view.tolerance)
+        arrived = nearer & now.differs(reference, view.tolerance) & (not self._new_viewpoint)
         blobs, stats = components(arrived)
         whole = np.bincount(blobs[self._arm], minlength=len(stats)) == 0
         return [
@@ -104,17 +104,17 @@ class ChangeGate:
 
     @property
     def _new_viewpoint(self) -> bool:
-        return bool(np.abs(self._latest.pose - self._known.pose).max() > NEW_VIEWPOINT)
+        return bool(np.abs(self._latest.pose - self._reference.pose).max() > NEW_VIEWPOINT)
 
-    def _intruders(self, changed: Mask, tolerance: float) -> Mask:
+    def _guess_arm(self, changed: Mask, tolerance: float) -> Mask:
         """Without kinematics, an arm is something large that reaches in over the image's edge."""
-        now, known = self._latest.depth, self._known.depth
-        nearer = (now < known - tolerance) & (now > 0) | changed & (now * known == 0)
-        joined = cv2.dilate(nearer.view(np.uint8), np.ones((3, 3), np.uint8))
-        blobs, stats = components(joined > 0)
+        now, reference = self._latest.depth, self._reference.depth
+        nearer = (now < reference - tolerance) & (now > 0) | changed & (now * reference == 0)
+        dilated = cv2.dilate(nearer.view(np.uint8), np.ones((3, 3), np.uint8))
+        blobs, stats = components(dilated > 0)
         reaching = np.zeros(len(stats), bool)
         reaching[np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])] = True
-        reaching &= np.bincount(blobs[changed], minlength=len(stats)) > INTRUDER_SHARE * blobs.size
+        reaching &= np.bincount(blobs[changed], minlength=len(stats)) > ARM_SHARE * blobs.size
         reaching[0] = False
         return reaching[blobs]
 

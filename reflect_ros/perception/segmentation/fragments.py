@@ -5,18 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from reflect_ros.perception.detection.detections import NESTED
-from reflect_ros.perception.geometry.boxes import share_within
+from reflect_ros.perception.geometry.boxes import share_inside
 from reflect_ros.perception.geometry.shape import (
     LEVEL,
     Shape,
+    interpenetrate,
     outline,
-    same_room,
     separation,
     shared_volume,
     widths,
 )
 from reflect_ros.perception.geometry.view import View
-from reflect_ros.perception.segmentation.observation import ADJOINING, ALIKE, Sighting, sight
+from reflect_ros.perception.segmentation.observation import (
+    ADJOINING,
+    SIMILAR_COLORS,
+    Observation,
+    observe_mask,
+)
 
 SMALLEST_UNNAMED, LARGEST_UNNAMED = 0.02, 0.35
 SLIVER = 0.018
@@ -24,55 +29,55 @@ SLIVER = 0.018
 AS_WIDE = 0.6
 
 
-def joined(view: View, sightings: Sequence[Sighting]) -> list[Sighting]:
+def merge_fragments(view: View, observations: Sequence[Observation]) -> list[Observation]:
     """Adds each piece to its whole, and drops the unnamed that no gripper could handle."""
-    kept: list[Sighting] = []
-    for piece in sightings:
+    kept: list[Observation] = []
+    for piece in observations:
         host = next((at for at, whole in enumerate(kept) if _piece_of(piece, whole)), None)
         if host is not None:
             whole = kept[host]
-            both = sight(view, whole.detection, whole.mask | piece.mask)
+            both = observe_mask(view, whole.detection, whole.mask | piece.mask)
             kept[host] = both if both and not whole.recess else whole
         elif piece.named or _could_be_handled(piece.shape):
             kept.append(piece)
     return kept
 
 
-def _piece_of(piece: Sighting, whole: Sighting) -> bool:
+def _piece_of(piece: Observation, whole: Observation) -> bool:
     """Whether a body is only a part of an earlier one: its far wall, its handle, its liquid."""
-    part, body = piece.shape, whole.shape
-    alike = piece.cloud.likeness(whole.cloud) > ALIKE
-    is_kin = piece.named and piece.detection.kind == whole.detection.kind
-    if is_kin and _are_halves(part, body, alike):
+    part, main = piece.shape, whole.shape
+    alike = piece.cloud.color_similarity(whole.cloud) > SIMILAR_COLORS
+    same_kind = piece.named and piece.detection.kind == whole.detection.kind
+    if same_kind and _are_halves(part, main, alike):
         return True
-    is_beside = shared_volume(part, body)[1] and body.low < part.center[2] < body.top
+    is_beside = shared_volume(part, main)[1] and main.low < part.center[2] < main.top
     is_sliver = is_beside and widths(part.footprint)[0] < SLIVER
-    if is_sliver and whole.named and (is_kin or not piece.named):
+    if is_sliver and whole.named and (same_kind or not piece.named):
         return True
     boxes = piece.detection.box, whole.detection.box
-    stem = not piece.named and abs(part.top - body.low) < ADJOINING
+    stem = not piece.named and abs(part.top - main.low) < ADJOINING
     if (
         stem
-        and share_within(*boxes)
-        and body.distance(part.center) < 2 * ADJOINING
+        and share_inside(*boxes)
+        and main.distance(part.center) < 2 * ADJOINING
         and part.size.max() < 2 * ADJOINING
     ):
         return True  # A nameless crumb just under it, and in its box, is its own.
-    if max(share_within(*boxes), share_within(*boxes[::-1]) * piece.named) < NESTED:
+    if max(share_inside(*boxes), share_inside(*boxes[::-1]) * piece.named) < NESTED:
         return False
-    if body.distance(part.center) > max(ADJOINING, part.size[:2].min()):
+    if main.distance(part.center) > max(ADJOINING, part.size[:2].min()):
         return False
     blends = part.flat or alike
-    width = widths(part.footprint)[1] / (widths(body.footprint)[1] + 1e-9)
-    shares_rim = abs(part.top - body.top) < ADJOINING and AS_WIDE < width < 1 / AS_WIDE
+    width = widths(part.footprint)[1] / (widths(main.footprint)[1] + 1e-9)
+    shares_rim = abs(part.top - main.top) < ADJOINING and AS_WIDE < width < 1 / AS_WIDE
     if shares_rim:
-        return blends or (not piece.named and body.distance(part.center) < ADJOINING)
-    return blends and not piece.named and body.distance(part.center) < ADJOINING
+        return blends or (not piece.named and main.distance(part.center) < ADJOINING)
+    return blends and not piece.named and main.distance(part.center) < ADJOINING
 
 
 def _are_halves(first: Shape, second: Shape, alike: bool) -> bool:
     """Whether two bodies of one name are one object."""
-    if same_room(second, first):
+    if interpenetrate(second, first):
         return True
     if abs(first.top - second.top) > LEVEL:
         return False

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
-from reflect_ros.perception.geometry.boxes import area, overlap, union
+from reflect_ros.perception.geometry.boxes import box_area, box_union, iou
 from reflect_ros.perception.geometry.color import BINS, color_bins
 from reflect_ros.perception.geometry.surface import THICKNESS
 from reflect_ros.perception.geometry.view import Array, Mask, View
 from reflect_ros.perception.segmentation.parts import SUPPORT, UNUSED, Labels, components
 
-NOBODY = -1
+UNASSIGNED = -1
 BOX_SLACK = 0.06
 """A detector's box may cut off this share of its object on each side."""
 CONTAINED = 0.9
@@ -19,7 +19,7 @@ CONTAINED = 0.9
 FILLED = 0.7
 """The overlap of a box with the bounds of its mask, when the whole object has been found."""
 SPARSE = 0.1
-PECULIAR = 0.8
+DISTINCTIVE = 0.8
 """A colour with this share of its cells within a box, and the rest around it, is the object's."""
 OVERHANG = 1.5
 """What is this many times wider than its base is a load, and not the base's own top."""
@@ -28,13 +28,13 @@ FOREIGN, RARE = 4, 0.02
 """A colour is not the object's if it is this many times commoner just outside, and not rare."""
 
 
-def bounds(view: View, mask: Mask) -> Array:
+def mask_box(view: View, mask: Mask) -> Array:
     """The box of a mask on the view's grid."""
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
     return np.array([left, top, left + width, top + height]) * view.stride / np.tile(view.size, 2)
 
 
-def find_owners(
+def assign_cells(
     view: View, parts: Labels, boxes: Sequence[Array], vague: Sequence[int] = ()
 ) -> Labels:
     """For each cell, the index of the box whose object it shows, or NOBODY.
@@ -46,7 +46,7 @@ def find_owners(
     while True:
         owners = _owners_of_parts(view, parts, claims)[parts]
         short = [at for at, box in claims.items() if not _filled(view, owners == at, box)]
-        short.sort(key=lambda at: float(area(boxes[at])))
+        short.sort(key=lambda at: float(box_area(boxes[at])))
         if empty := set(short) & set(vague):
             claims = {at: box for at, box in claims.items() if at not in empty}
         elif not any(_cut_by_height(view, parts, owners, boxes, at) for at in short):
@@ -54,7 +54,7 @@ def find_owners(
     for index in short:
         _cut_by_color(view, parts, owners, boxes, index)
     for index in set(claims) - set(short) - set(vague):
-        left_over = np.isin(owners, (NOBODY, index)) & (uncut != SUPPORT)
+        left_over = np.isin(owners, (UNASSIGNED, index)) & (uncut != SUPPORT)
         if (parts != uncut)[owners == index].any():  # Where depth is coarse, a cut lies too high.
             _cut_by_color(view, uncut * left_over, owners, boxes, index)
     _complete(view, uncut, owners, claims)
@@ -67,29 +67,27 @@ def _with_depth(view: View, parts: Labels, box: Array) -> Array:
     """A box without the sides that have no depth."""
     known = np.zeros(parts.shape, bool)
     known[view.window(box)] = parts[view.window(box)] != UNUSED
-    return bounds(view, known)
+    return mask_box(view, known)
 
 
 def _filled(view: View, mask: Mask, box: Array) -> bool:
     """Whether a mask is the whole of a box's object."""
-    return bool(
-        overlap(bounds(view, mask), box) >= FILLED and mask[view.window(box)].mean() > SPARSE
-    )
+    return bool(iou(mask_box(view, mask), box) >= FILLED and mask[view.window(box)].mean() > SPARSE)
 
 
 def _owners_of_parts(view: View, parts: Labels, boxes: Mapping[int, Array]) -> Labels:
     """Each part goes to the smallest box that holds it."""
     sizes = np.bincount(parts.ravel(), minlength=SUPPORT + 1)
-    owners, best = np.full(len(sizes), NOBODY, np.int32), np.zeros(len(sizes))
+    owners, best = np.full(len(sizes), UNASSIGNED, np.int32), np.zeros(len(sizes))
     for index, box in boxes.items():
         loosely, strictly = (
             np.bincount(parts[view.window(box, slack)].ravel(), minlength=len(sizes))
             / sizes.clip(1)
             for slack in (BOX_SLACK, 0)
         )
-        fit = (loosely >= CONTAINED) * strictly**8 / (area(box) + 1e-9)
+        fit = (loosely >= CONTAINED) * strictly**8 / (box_area(box) + 1e-9)
         owners[fit > best], best = index, np.maximum(best, fit)
-    owners[[UNUSED, SUPPORT]] = NOBODY
+    owners[[UNUSED, SUPPORT]] = UNASSIGNED
     return owners
 
 
@@ -109,7 +107,7 @@ def _complete(view: View, parts: Labels, owners: Labels, boxes: Mapping[int, Arr
         plan = view.points[around][..., :2]
         wider = np.ptp(plan[part], axis=0) - np.ptp(plan[own], axis=0)
         as_wide = np.ptp(plan[part & ~own], axis=0).max() > FILLED * np.ptp(plan[own], axis=0).max()
-        unwanted = (owners[around][part & ~own] == NOBODY).all()
+        unwanted = (owners[around][part & ~own] == UNASSIGNED).all()
         if wider.max() < 3 * THICKNESS and as_wide and unwanted:
             owners[around][part] = index
 
@@ -128,7 +126,7 @@ def _trim(view: View, owners: Labels, box: Array, index: int) -> None:
         np.bincount(bins[cells], minlength=bins.max() + 1) / max(1, cells.sum())
         for cells in (core, outside)
     )
-    owners[(mask > 0) & ~core & (other > FOREIGN * own + RARE)[bins]] = NOBODY
+    owners[(mask > 0) & ~core & (other > FOREIGN * own + RARE)[bins]] = UNASSIGNED
 
 
 def _neighbourhood(
@@ -138,7 +136,7 @@ def _neighbourhood(
     around = view.window(boxes[index], margin=0.4)
     within = np.zeros(parts.shape, bool)
     within[view.window(boxes[index], BOX_SLACK)] = True
-    smaller = np.flatnonzero(area(np.array(boxes)) < area(boxes[index]))
+    smaller = np.flatnonzero(box_area(np.array(boxes)) < box_area(boxes[index]))
     return around, within[around], (parts[around] != UNUSED) & ~np.isin(owners[around], smaller)
 
 
@@ -159,22 +157,22 @@ def _cut_by_height(
         part[around] & within & (heights > np.quantile(heights[outer], 0.98) + THICKNESS)
     )
     if not (piece.any() and _filled(view, piece | (owners == index), boxes[index])):
-        piece = _overhung(view, part)
-        if overlap(bounds(view, piece), boxes[index]) < FILLED / 2:
+        piece = _under_overhang(view, part)
+        if iou(mask_box(view, piece), boxes[index]) < FILLED / 2:
             return False
-        boxes[index][:] = union(boxes[index], bounds(view, piece))
+        boxes[index][:] = box_union(boxes[index], mask_box(view, piece))
     parts[piece] = parts.max() + 1
     return True
 
 
-def _overhung(view: View, part: Mask) -> Mask:
+def _under_overhang(view: View, part: Mask) -> Mask:
     """The cells of a part that lie under a much wider top."""
     heights, plan = view.points[part, 2], view.points[part, :2]
     foot = plan[heights <= heights.min() + np.ptp(heights) / 3]
     reach = np.linalg.norm(plan - foot.mean(axis=0), axis=1)
     wider = reach > OVERHANG * np.ptp(foot, axis=0).max() / 2 + THICKNESS
-    eaves = np.quantile(heights[wider], 0.02) if wider.mean() > SPARSE else -np.inf
-    return part & (view.points[..., 2] < eaves - THICKNESS / 2)
+    overhang_height = np.quantile(heights[wider], 0.02) if wider.mean() > SPARSE else -np.inf
+    return part & (view.points[..., 2] < overhang_height - THICKNESS / 2)
 
 
 def _cut_by_color(
@@ -190,7 +188,7 @@ def _cut_by_color(
     ].reshape(parts.shape)
     inner = np.bincount(kinds[free & within], minlength=kinds.max() + 1)
     share = inner / (np.bincount(kinds[free], minlength=len(inner)) + 1)
-    votes = cv2.blur((share[kinds] > PECULIAR).astype(np.float32), (3, 3))
+    votes = cv2.blur((share[kinds] > DISTINCTIVE).astype(np.float32), (3, 3))
     taken = ((votes > 0.5) & free & within) | (owners == index)
     pieces, stats = components(taken)
     if taken.any():

@@ -25,7 +25,7 @@ def components(mask: Mask) -> tuple[Labels, Labels]:
     return np.asarray(labels, np.int32), np.asarray(stats, np.int32)
 
 
-def unbroken(view: View) -> Mask:
+def continuous_depth(view: View) -> Mask:
     """The cells that are not at a jump in depth."""
     steps = cv2.morphologyEx(view.depth, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     return steps < JUMP * view.depth

@@ -5,8 +5,14 @@ import numpy as np
 from reflect_ros.perception.geometry.shape import Shape, outline, widths
 from reflect_ros.perception.geometry.surface import Surface
 from reflect_ros.perception.geometry.view import Array, Mask, View
-from reflect_ros.perception.segmentation.masks import bounds
-from reflect_ros.perception.segmentation.parts import SUPPORT, UNUSED, Labels, components, unbroken
+from reflect_ros.perception.segmentation.masks import mask_box
+from reflect_ros.perception.segmentation.parts import (
+    SUPPORT,
+    UNUSED,
+    Labels,
+    components,
+    continuous_depth,
+)
 
 SUNK, DEEPEST = 0.03, 0.3
 SHARE = 0.15
@@ -27,9 +33,9 @@ def find_recess(
     sunk[around] = (drop > SUNK) & (drop < DEEPEST) & (parts[around] != UNUSED)
     if (parts[window] == SUPPORT).sum() <= BORDERED * sunk[window].size or not sunk[window].any():
         return None
-    regions = components(sunk & unbroken(view))[0]
+    regions = components(sunk & continuous_depth(view))[0]
     mask = sunk & (regions == np.bincount(regions[window][sunk[window]]).argmax())
-    left, _, right, _ = bounds(view, mask)
+    left, _, right, _ = mask_box(view, mask)
     # It is lower over the surface's edge too, and around a thing in a basin, but those run on.
     runs_on = right - left > box[2] - box[0] or mask[around].sum() > mask[around][1:-1, 1:-1].sum()
     if runs_on or mask[window].mean() < SHARE:

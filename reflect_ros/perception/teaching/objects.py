@@ -11,21 +11,21 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.cell import Fixture
-from reflect_ros.perception.detection.closeup import around, enlarged, into
+from reflect_ros.perception.detection.closeup import enlarged, into_window, window_around
 from reflect_ros.perception.detection.detections import candidates, distinct
 from reflect_ros.perception.detection.recognizer import ANYTHING, PROMPT
-from reflect_ros.perception.geometry.boxes import area, overlap
+from reflect_ros.perception.geometry.boxes import box_area, iou
 from reflect_ros.perception.geometry.color import Colors
 from reflect_ros.perception.geometry.view import Array, View
 from reflect_ros.perception.networks.classifier import (
     BACKGROUND,
-    Probe,
+    Classifier,
     object_files,
     states_folder,
 )
 from reflect_ros.perception.networks.crops import EMBEDDER, load_embedder, object_crop
 from reflect_ros.perception.networks.detector import Proposals, load_detector
-from reflect_ros.perception.networks.training import Learner, linear, network
+from reflect_ros.perception.networks.training import Learner, fit_linear, fit_mlp
 from reflect_ros.perception.tracking.fixtures import swept_points
 
 __all__ = ["fixture_crop", "object_crop", "teach_objects", "teach_states"]
@@ -65,12 +65,12 @@ def teach_objects(
         raise InputError("No example has a box in it.")
     if unseen := sorted(set(learnt) - {name for _, name in by_box}):
         raise InputError(f"The detector proposes no box that fits {unseen[0]!r}. Show it larger.")
-    probes = (
-        _extended(boxes_file, model, by_box, network),
-        _extended(crops_file, EMBEDDER, by_crop, linear),
+    classifiers = (
+        _extended(boxes_file, model, by_box, fit_mlp),
+        _extended(crops_file, EMBEDDER, by_crop, fit_linear),
     )
-    probes[1].save(crops_file)
-    probes[0].save(boxes_file)
+    classifiers[1].save(crops_file)
+    classifiers[0].save(boxes_file)
     return dict(learnt)
 
 
@@ -87,15 +87,15 @@ def teach_states(examples: Iterable[tuple[str, str, Colors]], folder: Path) -> d
             raise InputError(f"An example of {name!r} that is {state!r} lies outside the image.")
         rows[_checked(name)] += [(embed(each), _checked(state)) for each in _variants(crop)]
         learnt[f"{name}: {state}"] += 1
-    probes = {}
+    classifiers = {}
     for name, own in rows.items():
         path = states_folder(folder) / f"{name}.npz"
-        own += _rows(Probe.load(path, EMBEDDER)) if path.exists() else []
+        own += _rows(Classifier.load(path, EMBEDDER)) if path.exists() else []
         if len({state for _, state in own}) < 2:
             raise InputError(f"{name!r} needs examples of at least two states, to tell them apart.")
-        probes[path] = _fit(EMBEDDER, own, linear)
-    for path, probe in probes.items():
-        probe.save(path)
+        classifiers[path] = _fit(EMBEDDER, own, fit_linear)
+    for path, classifier in classifiers.items():
+        classifier.save(path)
     return dict(learnt)
 
 
@@ -123,31 +123,31 @@ def _variants(crop: Colors) -> list[Colors]:
     ]
 
 
-def _rows(probe: Probe) -> Rows:
-    return list(zip(probe.examples, probe.labels.tolist(), strict=True))
+def _rows(classifier: Classifier) -> Rows:
+    return list(zip(classifier.examples, classifier.labels.tolist(), strict=True))
 
 
-def _fit(model: str, rows: Rows, learn: Learner) -> Probe:
+def _fit(model: str, rows: Rows, learn: Learner) -> Classifier:
     embeddings, labels = map(np.array, zip(*rows, strict=True))
-    return Probe.fit(model, embeddings, labels, learn)
+    return Classifier.fit(model, embeddings, labels, learn)
 
 
-def _extended(path: Path, model: str, rows: Rows, learn: Learner) -> Probe:
+def _extended(path: Path, model: str, rows: Rows, learn: Learner) -> Classifier:
     """Fits a lesson together with the earlier ones."""
-    lesson = _fit(model, rows, learn)
+    added = _fit(model, rows, learn)
     if not path.exists():
-        return lesson
-    earlier = Probe.load(path, model)
-    return _fit(model, _unlike(_rows(earlier), lesson) + _unlike(rows, earlier), learn)
+        return added
+    earlier = Classifier.load(path, model)
+    return _fit(model, _unlike(_rows(earlier), added) + _unlike(rows, earlier), learn)
 
 
-def _unlike(rows: Rows, other: Probe) -> Rows:
+def _unlike(rows: Rows, other: Classifier) -> Rows:
     """Drops background that shows an object which only the other lesson teaches."""
     foreign = ~np.isin(other.classes, [label for _, label in rows])
     return [
         (embedding, label)
         for embedding, label in rows
-        if label != BACKGROUND or not foreign[other.chances(embedding).argmax()]
+        if label != BACKGROUND or not foreign[other.probabilities(embedding).argmax()]
     ]
 
 
@@ -159,15 +159,17 @@ def _views(
     subjects = np.resize(
         rng.permutation(np.reshape([box for _, box in boxes], (-1, 4))), (CLOSE, 4)
     )
-    for number, frame in enumerate([*np.tile([0.0, 0, 1, 1], (WHOLE, 1)), *map(around, subjects)]):
+    for number, frame in enumerate(
+        [*np.tile([0.0, 0, 1, 1], (WHOLE, 1)), *map(window_around, subjects)]
+    ):
         size = (frame[2:] - frame[:2]) * (1 + rng.uniform(-ZOOM, ZOOM)) * [-((-1) ** number), 1]
         middle = (frame[2:] + frame[:2]) / 2 + rng.uniform(-SHIFT, SHIFT, 2)
         window = np.append(middle - size / 2, middle + size / 2)
         image = cv2.convertScaleAbs(enlarged(color, window), alpha=1 + rng.uniform(-GAIN, GAIN))
-        moved = ((name, into(window, box)) for name, box in boxes)
+        moved = ((name, into_window(window, box)) for name, box in boxes)
         yield (
             np.asarray(image, np.uint8),
-            [(name, box.tolist()) for name, box in moved if area(box)],
+            [(name, box.tolist()) for name, box in moved if box_area(box)],
         )
 
 
@@ -179,7 +181,7 @@ def _propose(model: str, image: Colors) -> Proposals:
 
 
 def _overlaps(proposed: Array, boxes: LabelledBoxes) -> Array:
-    return overlap(proposed[..., None, :], np.reshape([box for _, box in boxes], (-1, 4)))
+    return iou(proposed[..., None, :], np.reshape([box for _, box in boxes], (-1, 4)))
 
 
 def _labels(proposals: Proposals, boxes: LabelledBoxes) -> list[tuple[int, str]]:

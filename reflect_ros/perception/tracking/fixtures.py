@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 
 from reflect_ros.model.settings.cell import Fixture
-from reflect_ros.perception.geometry.arm_mask import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmMask
 from reflect_ros.perception.geometry.shape import Shape, in_box, outline
 from reflect_ros.perception.geometry.view import Array, Mask, View
-from reflect_ros.perception.tracking.occlusion import behind_arm, is_screened
-from reflect_ros.perception.tracking.track import Thing
+from reflect_ros.perception.tracking.occlusion import behind_arm, is_occluded_by_unknown
+from reflect_ros.perception.tracking.track import Entity
 
 WALL = 0.008
 """Points this close to a fixture's box are the fixture's own."""
@@ -35,12 +35,12 @@ def swept_points(fixture: Fixture) -> Array:
     return np.vstack([closed, closed + fixture.travel])
 
 
-class Furniture(Thing):
+class TrackedFixture(Entity):
     def __init__(self, name: str, fixture: Fixture) -> None:
         self.fixture = fixture
         self._travel = np.array(fixture.travel)
         self._swept = swept_points(fixture)
-        self._drawn = 0.0
+        self._extension = 0.0
         """The share of its travel by which a drawer is out."""
         super().__init__(name, name, self._shape())
 
@@ -49,7 +49,7 @@ class Furniture(Thing):
         return bool(self._travel[:2].any())
 
     @property
-    def grips(self) -> Array:
+    def handles(self) -> Array:
         """The points at which the tool works it."""
         handle, switch = self.fixture.handle, self.fixture.switch
         poses = [
@@ -59,9 +59,9 @@ class Furniture(Thing):
         return np.reshape(poses, (-1, 7))[:, :3]
 
     @property
-    def _grip(self) -> Array:
+    def _handle(self) -> Array:
         """Where its knob or handle now is: one row, or none."""
-        return self.grips[:1] + self._drawn * self._travel
+        return self.handles[:1] + self._extension * self._travel
 
     def covers(self, points: Array) -> Mask:
         """Which points are of the fixture itself, and not of something in or on it."""
@@ -70,8 +70,8 @@ class Furniture(Thing):
         if self.fixture.hollow:
             walls = np.array([2 * WALL, 2 * WALL, WALL])
             own &= ~in_box(points, low + walls, np.append(high[:2] - walls[:2], np.inf))
-        for grip in self._grip:
-            own |= in_box(points, grip - KNOB, grip + KNOB)
+        for handle in self._handle:
+            own |= in_box(points, handle - KNOB, handle + KNOB)
         return own
 
     def encloses(self, shape: Shape) -> bool:
@@ -81,9 +81,9 @@ class Furniture(Thing):
         is_clear = ((low < shape.bounds) & (shape.bounds < high))[:, :2].all()
         return bool(self.slides and self.fixture.hollow and is_within and is_clear)
 
-    def claims(self, shape: Shape, named: bool) -> bool:
+    def includes(self, shape: Shape, named: bool) -> bool:
         """Whether a body is this fixture's knob, handle or housing."""
-        if not named and any(shape.distance(at) < KNOB + WALL for at in self._grip):
+        if not named and any(shape.distance(at) < KNOB + WALL for at in self._handle):
             return True
         inner = self.shape.size[:2] / 2 - 2 * WALL
         if self.fixture.hollow and (np.abs(shape.center - self.shape.center)[:2] < inner).all():
@@ -93,43 +93,45 @@ class Furniture(Thing):
         return bool(near and not named and (self.slides or shape.center[2] < self.shape.top))
 
     @property
-    def pictured(self) -> Array:
+    def crop_points(self) -> Array:
         return self._swept
 
-    def in_plain_sight(self, arm: ArmBody | None) -> bool:
+    def is_unobstructed(self, arm: ArmMask | None) -> bool:
         return self.seen and not self.slides
 
-    def follow(self, view: View, arm: ArmBody | None) -> Array:
+    def update(self, view: View, arm: ArmMask | None) -> Array:
         """Takes in a frame. Returns how far the fixture has moved."""
         found = view.compare(self.shape.points)
         in_view = not view.blind and found.known.mean() > 0.5
         self.seen = bool(in_view and behind_arm(found, arm).sum() < 0.1 * found.known.sum())
         if not self.slides:
-            self.seen = self.seen and not is_screened(self.shape, view, arm, clearance=HEADROOM)
+            self.seen = self.seen and not is_occluded_by_unknown(
+                self.shape, view, arm, clearance=HEADROOM
+            )
             return np.zeros(3)
-        drawn = None if view.blind else self._find_front(view, arm)
-        self.seen = drawn is not None
-        if drawn is None or (self.states and abs(drawn - self._drawn) < 1.5 * STOPS[1]):
+        extension = None if view.blind else self._find_front(view, arm)
+        self.seen = extension is not None
+        if extension is None or (self.states and abs(extension - self._extension) < 1.5 * STOPS[1]):
             return np.zeros(3)
-        moved, self._drawn = (drawn - self._drawn) * self._travel, drawn
-        self.shape, self.states = self._shape(), (OPEN if drawn >= AJAR else CLOSED,)
+        moved, self._extension = (extension - self._extension) * self._travel, extension
+        self.shape, self.states = self._shape(), (OPEN if extension >= AJAR else CLOSED,)
         return moved
 
-    def _find_front(self, view: View, arm: ArmBody | None) -> float | None:
+    def _find_front(self, view: View, arm: ArmMask | None) -> float | None:
         """The share of its travel at which a drawer's front is seen, with its sides behind it."""
         fronts, sides = map(view.compare, self._stops)
-        touched, passed = (
-            votes.reshape(len(STOPS), -1).mean(axis=1) for votes in (fronts.touched, fronts.passed)
+        occupied, free = (
+            votes.reshape(len(STOPS), -1).mean(axis=1) for votes in (fronts.occupied, fronts.free)
         )
         # Something else that stands before the drawer has no sides that lead back to the cabinet.
-        solid = ~(sides.passed | behind_arm(sides, arm))
+        solid = ~(sides.free | behind_arm(sides, arm))
         walled = solid.reshape(len(STOPS), -1, 2).max(axis=1).min(axis=1)
-        bare = sides.passed.reshape(len(STOPS), -1).all(axis=1)
-        out = (STOPS >= AJAR) & (touched > 0.6) & (walled.cumsum() > 0.7 * np.arange(len(STOPS)))
+        bare = sides.free.reshape(len(STOPS), -1).all(axis=1)
+        out = (STOPS >= AJAR) & (occupied > 0.6) & (walled.cumsum() > 0.7 * np.arange(len(STOPS)))
         if out.any():
             return min(1.0, float(STOPS[out].mean()))
         just_out = (STOPS >= AJAR) & (STOPS <= 2 * AJAR)
-        return 0.0 if (just_out & bare & (passed > 0.3)).any() else None
+        return 0.0 if (just_out & bare & (free > 0.3)).any() else None
 
     @cached_property
     def _stops(self) -> tuple[Array, Array]:
@@ -144,5 +146,5 @@ class Furniture(Thing):
         return (stops + front).reshape(-1, 3), (stops + corners).reshape(-1, 3)
 
     def _shape(self) -> Shape:
-        points = UNIT_BOX * self.fixture.size + self.fixture.center + self._drawn * self._travel
+        points = UNIT_BOX * self.fixture.size + self.fixture.center + self._extension * self._travel
         return Shape(points, outline(points) if self.fixture.hollow else None)

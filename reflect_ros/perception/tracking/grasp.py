@@ -12,9 +12,15 @@ from reflect_ros.model.scene import UNKNOWN_OBJECT
 from reflect_ros.perception.detection.detections import Detection
 from reflect_ros.perception.geometry.view import Array, View
 from reflect_ros.perception.segmentation.fragments import LARGEST_UNNAMED
-from reflect_ros.perception.segmentation.observation import Sighting, sight
+from reflect_ros.perception.segmentation.observation import Observation, observe_mask
 from reflect_ros.perception.tracking.memory import Memory
-from reflect_ros.perception.tracking.track import Evidence, Track, glimpse, shift, weigh
+from reflect_ros.perception.tracking.track import (
+    Presence,
+    Track,
+    check_presence,
+    find_color_patch,
+    translation,
+)
 
 FINGER_REACH = 0.02
 LIFTED = 0.02
@@ -23,11 +29,11 @@ CARRIED_OFF = 0.05
 """Farther than the turn of a knob moves the tool."""
 GRASP_LATENCY = 0.19
 """Seconds. By the time a grasp is reported, the tool may already be on its way."""
-DOUBT = 0.3
+CONTRADICTION_TIME = 0.3
 """Seconds for which the camera must contradict the fingers."""
 AT_REST = 0.003
 ON_HANDLE = 0.04
-LATTICE = np.array(list(product((0, -1, 1), repeat=3)))
+GRID = np.array(list(product((0, -1, 1), repeat=3)))
 
 
 @dataclass(eq=False)
@@ -45,10 +51,10 @@ class _Grasp:
     """The object that is being carried, then whatever rests in or on it."""
     motion: Transform = field(default_factory=lambda: np.eye(4))
     """How the load has moved since."""
-    doubted_at: float | None = None
+    contradicted_at: float | None = None
 
 
-class Hand:
+class GraspTracker:
     def __init__(self, memory: Memory, handles: Array, calibration_error: float) -> None:
         self._memory = memory
         self._handles = handles
@@ -56,7 +62,7 @@ class Hand:
         self._grasp: _Grasp | None = None
         self._fingers = Grip.UNKNOWN
         self._tool: Transform | None = None
-        self._trail: deque[tuple[float, Transform]] = deque()
+        self._tool_history: deque[tuple[float, Transform]] = deque()
 
     @property
     def held(self) -> Track | None:
@@ -75,20 +81,20 @@ class Hand:
         return self._grasp is not None and self._grasp.on_handle
 
     @property
-    def needs_look(self) -> bool:
+    def needs_detection(self) -> bool:
         """The fingers have carried off something that is not among the known objects."""
         grasp = self._grasp
-        if not self._unexplained or not grasp or grasp.tool is None or self._tool is None:
+        if not self._holds_untracked or not grasp or grasp.tool is None or self._tool is None:
             return False
         return not grasp.searched and bool(
             np.linalg.norm((self._tool - grasp.tool)[:3, 3]) > CARRIED_OFF
         )
 
     @property
-    def _unexplained(self) -> bool:
+    def _holds_untracked(self) -> bool:
         return self.grip is Grip.HOLDING and self._grasp is not None and not self._grasp.candidates
 
-    def follow(self, view: View, robot: RobotReport | None) -> list[Track]:
+    def update(self, view: View, robot: RobotReport | None) -> list[Track]:
         """Takes in a frame whose evidence the memory has weighed. Returns what was let go."""
         located = robot and robot.tool_pose and view.frame.pose is not None
         tool = to_transform(robot.tool_pose) if robot and located else None
@@ -100,7 +106,7 @@ class Hand:
         self._tool, self._fingers = tool, robot.grip if robot else Grip.UNKNOWN
         self._remember_tool(view.frame.stamp)
         if self._fingers is Grip.EMPTY:
-            released, self._grasp = self._let_go(), None
+            released, self._grasp = self._release(), None
             return released
         if self._fingers is Grip.UNKNOWN and resting and not self.held:
             self._grasp = self._close()  # With no word from the fingers, any pause may be a grasp.
@@ -123,16 +129,16 @@ class Hand:
         if grasp and grasp.candidates and grasp.tool is not None and self.grip is Grip.HOLDING:
             self._lift(grasp, grasp.candidates[0])
 
-    def take_in(self, view: View, at_hand: list[Sighting]) -> None:
+    def after_detection(self, view: View, at_gripper: list[Observation]) -> None:
         """After a look, gives up what was found elsewhere, and names what the fingers hold."""
         grasp = self._grasp
         if grasp and self.held and not self.held.carried:  # It was sighted far from the hand.
-            self._let_go()
+            self._release()
             grasp.candidates, grasp.refuted = [], True
-        if not self._unexplained or not grasp or self._tool is None:
+        if not self._holds_untracked or not grasp or self._tool is None:
             return
-        point, carried_off = self._tool[:3, 3], self.needs_look or grasp.searched
-        named = [each for each in at_hand if each.named and each.detection.sure]
+        point, carried_off = self._tool[:3, 3], self.needs_detection or grasp.searched
+        named = [each for each in at_gripper if each.named and each.detection.confident]
         found = min(named, key=lambda each: each.shape.distance(point), default=None)
         if found is None or found.shape.distance(point) > self._error:
             found = self._between_fingers(grasp, view, point) if carried_off else None
@@ -141,20 +147,20 @@ class Hand:
             grasp.tool, grasp.candidates = self._tool, [self._memory.add(found)]
             self._lift(grasp, grasp.candidates[0])
 
-    def _between_fingers(self, grasp: _Grasp, view: View, point: Array) -> Sighting | None:
-        grasp.refuted = bool(view.compare(point + LATTICE * FINGER_REACH / 2).passed.mean() > 0.7)
+    def _between_fingers(self, grasp: _Grasp, view: View, point: Array) -> Observation | None:
+        grasp.refuted = bool(view.compare(point + GRID * FINGER_REACH / 2).free.mean() > 0.7)
         near = np.linalg.norm(view.points - point, axis=2) < 2 * FINGER_REACH
         return (
             None
             if grasp.refuted
-            else sight(view, Detection(UNKNOWN_OBJECT, 0.0, np.zeros(4)), near)
+            else observe_mask(view, Detection(UNKNOWN_OBJECT, 0.0, np.zeros(4)), near)
         )
 
     def _remember_tool(self, stamp: float) -> None:
         if self._tool is not None:
-            self._trail.append((stamp, self._tool))
-        while len(self._trail) > 1 and self._trail[1][0] <= stamp - GRASP_LATENCY:
-            self._trail.popleft()
+            self._tool_history.append((stamp, self._tool))
+        while len(self._tool_history) > 1 and self._tool_history[1][0] <= stamp - GRASP_LATENCY:
+            self._tool_history.popleft()
 
     def _close(self) -> _Grasp:
         tracks = [
@@ -162,9 +168,9 @@ class Hand:
         ]
         if self._tool is None:
             return _Grasp(
-                None, [track for track in tracks if track.name and not track.evidence.vacated]
+                None, [track for track in tracks if track.name and not track.presence.vacated]
             )
-        tool = self._trail[0][1] if self._fingers is Grip.HOLDING else self._tool
+        tool = self._tool_history[0][1] if self._fingers is Grip.HOLDING else self._tool
         point = tool[:3, 3]
         if (np.linalg.norm(self._handles - point, axis=1) < ON_HANDLE).any():
             return _Grasp(tool, [], on_handle=True)
@@ -177,7 +183,7 @@ class Hand:
 
     def _follow_unlocated(self, grasp: _Grasp) -> None:
         """With no idea where the hand is, it holds whatever leaves its place."""
-        left = [track for track in grasp.candidates if track.evidence.vacated]
+        left = [track for track in grasp.candidates if track.presence.vacated]
         if left and not grasp.load:
             self._lift(grasp, max(left, key=lambda track: track.shape.area))
         for track in grasp.load:
@@ -185,26 +191,28 @@ class Hand:
 
     def _follow_tool(self, grasp: _Grasp, view: View, resting: bool) -> list[Track]:
         track = grasp.candidates[0]
-        at_start = apply(np.linalg.inv(grasp.motion).astype(float), track.probes.points)
+        at_start = apply(np.linalg.inv(grasp.motion).astype(float), track.sample_points.points)
         motion = self._motion(grasp, at_start)
         carried_to = apply(motion, at_start)
-        carried = self._evidence_around(view, track, carried_to)
-        left = weigh(view, [track], at_start)[0]
+        carried = self._presence_around(view, track, carried_to)
+        left = check_presence(view, [track], at_start)[0]
         travelled = np.linalg.norm(carried_to - at_start, axis=1).mean()
         stayed = travelled > LIFTED and left.confirmed > 0.3 and left.undisturbed
-        by_sight = left.vacated and carried.present
-        by_touch = self._fingers is Grip.HOLDING and travelled > LIFTED and not left.present
-        if not grasp.load and (by_sight or by_touch):
+        by_camera = left.vacated and carried.present
+        by_fingers = self._fingers is Grip.HOLDING and travelled > LIFTED and not left.present
+        if not grasp.load and (by_camera or by_fingers):
             self._lift(grasp, track)
         if grasp.load:
             self._carry(grasp, motion, carried.present)
         # A moving hand and its picture may be out of step, so only one at rest is seen empty.
         dropped = bool(grasp.load) and carried.vacated and resting
-        if not self._doubt_lasts(grasp, view, (stayed and travelled > 2 * LIFTED) or dropped):
+        if not self._contradiction_lasts(
+            grasp, view, (stayed and travelled > 2 * LIFTED) or dropped
+        ):
             return []
         if stayed:
             self._carry(grasp, np.eye(4), seen=True)
-        released = self._let_go()
+        released = self._release()
         grasp.candidates = grasp.candidates[1:] if stayed else []
         grasp.refuted = not grasp.candidates
         return [] if stayed else released
@@ -215,20 +223,20 @@ class Hand:
         motion = self._tool @ np.linalg.inv(grasp.tool)
         gripped = grasp.tool[:3, 3]
         error = gripped.clip(points.min(axis=0), points.max(axis=0)) - gripped
-        return shift(error) @ motion @ shift(-error)
+        return translation(error) @ motion @ translation(-error)
 
-    def _evidence_around(self, view: View, track: Track, points: Array) -> Evidence:
+    def _presence_around(self, view: View, track: Track, points: Array) -> Presence:
         """The evidence at `points`, or within the calibration's error of them."""
-        evidence = weigh(view, [track], points)[0]
-        if evidence.present or not glimpse(view, track, points.mean(axis=0), self._error):
-            return evidence
-        return Evidence(confirmed=1.0)
+        presence = check_presence(view, [track], points)[0]
+        if presence.present or not find_color_patch(view, track, points.mean(axis=0), self._error):
+            return presence
+        return Presence(confirmed=1.0)
 
-    def _doubt_lasts(self, grasp: _Grasp, view: View, doubted: bool) -> bool:
+    def _contradiction_lasts(self, grasp: _Grasp, view: View, contradicted: bool) -> bool:
         stamp = view.frame.stamp
-        since = stamp if grasp.doubted_at is None else grasp.doubted_at
-        lasted = doubted and stamp - since >= DOUBT
-        grasp.doubted_at = since if doubted and not lasted else None
+        since = stamp if grasp.contradicted_at is None else grasp.contradicted_at
+        lasted = contradicted and stamp - since >= CONTRADICTION_TIME
+        grasp.contradicted_at = since if contradicted and not lasted else None
         return lasted
 
     def _lift(self, grasp: _Grasp, track: Track) -> None:
@@ -245,7 +253,7 @@ class Hand:
         if grasp.load:
             grasp.load[0].seen = seen
 
-    def _let_go(self) -> list[Track]:
+    def _release(self) -> list[Track]:
         if not self._grasp:
             return []
         released, self._grasp.load, self._grasp.motion = self._grasp.load, [], np.eye(4)

@@ -4,17 +4,17 @@ from collections import deque
 from dataclasses import replace
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
-from reflect_ros.perception.detection.closeup import doubtful
+from reflect_ros.perception.detection.closeup import needs_closeup
 from reflect_ros.perception.detection.detections import SAME_BOX, Detection
 from reflect_ros.perception.detection.recognizer import Recognizer
-from reflect_ros.perception.geometry.boxes import overlap
+from reflect_ros.perception.geometry.boxes import iou
 from reflect_ros.perception.geometry.shape import LEVEL
 from reflect_ros.perception.geometry.view import Mask, View
 from reflect_ros.perception.networks.classifier import BACKGROUND
 from reflect_ros.perception.networks.crops import object_crop
-from reflect_ros.perception.segmentation.masks import bounds
-from reflect_ros.perception.segmentation.observation import ALIKE, Sighting
-from reflect_ros.perception.tracking.memory import MOST_TRACKS, NEWS, OUTSCORED, Memory
+from reflect_ros.perception.segmentation.masks import mask_box
+from reflect_ros.perception.segmentation.observation import SIMILAR_COLORS, Observation
+from reflect_ros.perception.tracking.memory import CHANGED_SHARE, MAX_TRACKS, OUTSCORED, Memory
 
 EXPECTED = 20.0
 """The odds for a name that the task awaits, and against one that a different-looking thing has."""
@@ -26,7 +26,7 @@ class Namer:
     def __init__(self, recognizer: Recognizer, memory: Memory) -> None:
         self._recognizer = recognizer
         self._memory = memory
-        self._refused: deque[Detection] = deque(maxlen=MOST_TRACKS)
+        self._refused: deque[Detection] = deque(maxlen=MAX_TRACKS)
         self._reasons: dict[str, str] = {}
 
     @property
@@ -35,7 +35,7 @@ class Namer:
         missing = self._recognizer.described - {track.kind for track in self._memory.tracks}
         return [reason for kind, reason in self._reasons.items() if kind in missing]
 
-    def upheld(self, detections: list[Detection]) -> list[Detection]:
+    def keep_refusals(self, detections: list[Detection]) -> list[Detection]:
         """A name that was refused at a place stays so, until it scores far better there.
 
         A still object gets many looks, and one of them would pass a wrong name by chance.
@@ -45,7 +45,7 @@ class Namer:
             return any(
                 old.kind == found.kind
                 and found.score < OUTSCORED * old.score
-                and overlap(old.box, found.box) > SAME_BOX
+                and iou(old.box, found.box) > SAME_BOX
                 for old in self._refused
             )
 
@@ -53,61 +53,69 @@ class Namer:
             [each for each in detections if each.refused and not was_refused(each)]
         )
         return [
-            replace(each, sure=False, solid=False) if each.sure and was_refused(each) else each
+            replace(each, confident=False, is_object=False)
+            if each.confident and was_refused(each)
+            else each
             for each in detections
         ]
 
-    def sharpened(self, view: View, detections: list[Detection], news: Mask) -> list[Detection]:
+    def refine_boxes(
+        self, view: View, detections: list[Detection], change_mask: Mask
+    ) -> list[Detection]:
         """A first look is close throughout; a later one only at what is both new and doubtful."""
         is_first = not any(track.named for track in self._memory.tracks)
         subjects = [
             each
             for each in detections
-            if each.sure
-            and (cells := news[view.window(each.box)]).sum() > NEWS * cells.size
-            and (is_first or doubtful(each, detections))
+            if each.confident
+            and (cells := change_mask[view.window(each.box)]).sum() > CHANGED_SHARE * cells.size
+            and (is_first or needs_closeup(each, detections))
         ]
-        return self._recognizer.look_closer(view.frame.color, detections, subjects)
+        return self._recognizer.detect_in_closeups(view.frame.color, detections, subjects)
 
-    def confirmed(self, view: View, sightings: list[Sighting]) -> list[Sighting]:
+    def confirm_names(self, view: View, observations: list[Observation]) -> list[Observation]:
         """Each with the name that its crop bears out, unless it has been named before."""
-        awaited = self.awaited - {each.detection.kind for each in sightings}
-        named: list[Sighting] = []
-        for each in sorted(sightings, key=lambda each: -each.detection.score):
-            is_film = not each.named and each.shape.size[2] < LEVEL
-            if is_film or self._memory.knows(each):
+        missing_targets = self.missing_targets - {each.detection.kind for each in observations}
+        named: list[Observation] = []
+        for each in sorted(observations, key=lambda each: -each.detection.score):
+            is_flat = not each.named and each.shape.size[2] < LEVEL
+            if is_flat or self._memory.knows(each):
                 named.append(each)
                 continue
             kind = each.detection.kind
             if reason := self._recognizer.contradicts(kind, each.cloud.colors, view.frame.color):
                 self._reasons[kind] = reason
-                nameless = Detection(UNKNOWN_OBJECT, 0.0, each.detection.box)
-                named.append(replace(each, detection=nameless))
+                unnamed = Detection(UNKNOWN_OBJECT, 0.0, each.detection.box)
+                named.append(replace(each, detection=unnamed))
                 continue
-            unlike = (other for other in named if other.cloud.likeness(each.cloud) < ALIKE)
+            unlike = (
+                other
+                for other in named
+                if other.cloud.color_similarity(each.cloud) < SIMILAR_COLORS
+            )
             prior = {other.detection.kind: 1 / EXPECTED for other in unlike}
-            prior |= dict.fromkeys(awaited, EXPECTED)
+            prior |= dict.fromkeys(missing_targets, EXPECTED)
             if each.detection.score > LIKELY and not each.shape.flat:
                 prior[BACKGROUND] = 0.0  # It has a body, however like the table its picture is.
-            crop = object_crop(view.frame.color, bounds(view, each.mask))
+            crop = object_crop(view.frame.color, mask_box(view, each.mask))
             detection = self._recognizer.confirm(each.detection, crop, prior)
             named.append(replace(each, detection=detection))
         return named
 
-    def find_awaited(self, view: View) -> None:
+    def find_missing_targets(self, view: View) -> None:
         """What the task names, and is not known, may be known under another name or none."""
-        settled = self._recognizer.sought | self._recognizer.described
+        task_names = self._recognizer.taught_targets | self._recognizer.described
         for track in self._memory.tracks:
-            if self.awaited and track.seen and track.name not in settled:
-                nameless = Detection(UNKNOWN_OBJECT, 0.0, view.box_of(track.shape.sample))
-                crop = object_crop(view.frame.color, nameless.box)
+            if self.missing_targets and track.seen and track.name not in task_names:
+                unnamed = Detection(UNKNOWN_OBJECT, 0.0, view.box_of(track.shape.extreme_points))
+                crop = object_crop(view.frame.color, unnamed.box)
                 found = self._recognizer.confirm(
-                    nameless, crop, dict.fromkeys(self.awaited, EXPECTED)
+                    unnamed, crop, dict.fromkeys(self.missing_targets, EXPECTED)
                 )
-                if found.kind in self.awaited:
+                if found.kind in self.missing_targets:
                     self._memory.rename(track, found)
 
     @property
-    def awaited(self) -> set[str]:
+    def missing_targets(self) -> set[str]:
         """The taught objects that the task names, and that have not been found."""
-        return self._recognizer.sought - {track.kind for track in self._memory.tracks}
+        return self._recognizer.taught_targets - {track.kind for track in self._memory.tracks}

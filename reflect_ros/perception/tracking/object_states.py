@@ -12,13 +12,13 @@ from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.geometry.color import Colors, resized
 from reflect_ros.perception.geometry.view import Array
-from reflect_ros.perception.networks.classifier import Probe, states_folder
+from reflect_ros.perception.networks.classifier import Classifier, states_folder
 from reflect_ros.perception.networks.crops import EMBEDDER, load_clip, load_embedder
-from reflect_ros.perception.tracking.track import Thing
+from reflect_ros.perception.tracking.track import Entity
 
 Model = TypeVar("Model")
 
-CLEAR_CALL = 0.8
+MIN_PROBABILITY = 0.8
 """A state less likely than this is a close call, and stays unknown."""
 PROMPT = "a photo of a {kind} that is {state}"
 THUMBNAIL = (12, 12)
@@ -27,18 +27,18 @@ VISIBLE_STEP = 16
 
 
 @dataclass
-class _Watch:
+class _Thumbnails:
     latest: Colors
-    read: Colors | None = None
+    classified: Colors | None = None
 
 
-class StateReader:
+class StateClassifier:
     def __init__(self, settings: Settings) -> None:
         self._clip = settings.perception.state_model
         files = sorted(states_folder(settings.taught).glob("[!.]*.npz")) if settings.taught else []
-        self._taught = {file.stem: Probe.load(file, EMBEDDER) for file in files}
+        self._taught = {file.stem: Classifier.load(file, EMBEDDER) for file in files}
         self._groups: dict[str, tuple[tuple[str, ...], ...]] = {}
-        self._watches: WeakKeyDictionary[Thing, _Watch] = WeakKeyDictionary()
+        self._thumbnails: WeakKeyDictionary[Entity, _Thumbnails] = WeakKeyDictionary()
         self._missing: dict[str, str] = {}
 
     @property
@@ -51,7 +51,7 @@ class StateReader:
 
     def look_for(self, targets: Sequence[Target]) -> None:
         self._groups |= {target.name: target.states for target in targets}
-        self._watches.clear()
+        self._thumbnails.clear()
 
     def has_opening(self, kind: str) -> bool:
         """Whether a kind is a vessel, which depth can show to be upside down."""
@@ -60,18 +60,23 @@ class StateReader:
     def has_states(self, kind: str) -> bool:
         return kind in self._taught or bool(self._untaught(kind))
 
-    def read(self, thing: Thing, crop: Colors, at_once: bool) -> None:
+    def classify(self, entity: Entity, crop: Colors, at_once: bool) -> None:
         """Sets a thing's states, if its crop has changed and, unless `at_once`, come to rest."""
         thumbnail = resized(crop, THUMBNAIL)
-        watch = self._watches.setdefault(thing, _Watch(thumbnail))
-        resting, watch.latest = _alike(watch.latest, thumbnail), thumbnail
-        if (resting or at_once) and (watch.read is None or not _alike(watch.read, thumbnail)):
-            watch.read = thumbnail
-            thing.states = (*self._by_example(thing.kind, crop), *self._by_clip(thing.kind, crop))
+        seen = self._thumbnails.setdefault(entity, _Thumbnails(thumbnail))
+        resting, seen.latest = _alike(seen.latest, thumbnail), thumbnail
+        if (resting or at_once) and (
+            seen.classified is None or not _alike(seen.classified, thumbnail)
+        ):
+            seen.classified = thumbnail
+            entity.states = (
+                *self._by_example(entity.kind, crop),
+                *self._by_clip(entity.kind, crop),
+            )
 
-    def forget(self, thing: Thing) -> None:
-        thing.states = ()
-        self._watches.pop(thing, None)
+    def forget(self, entity: Entity) -> None:
+        entity.states = ()
+        self._thumbnails.pop(entity, None)
 
     def _groups_of(self, kind: str) -> tuple[tuple[str, ...], ...]:
         """A "left burner" has the states of the task's "burner"."""
@@ -89,8 +94,10 @@ class StateReader:
     def _by_example(self, kind: str, crop: Colors) -> list[str]:
         if kind not in self._taught or not (embedder := self._load("taught", load_embedder)):
             return []
-        probe = self._taught[kind]
-        return _clear_call(probe.classes.tolist(), probe.chances(embedder.of_state(crop)))
+        classifier = self._taught[kind]
+        return _likely_states(
+            classifier.classes.tolist(), classifier.probabilities(embedder.of_state(crop))
+        )
 
     def _by_clip(self, kind: str, crop: Colors) -> list[str]:
         states: list[str] = []
@@ -98,7 +105,7 @@ class StateReader:
             clip = self._load("perception.state_model", lambda: load_clip(self._clip))
             if clip and len(group) > 1:
                 phrases = [PROMPT.format(kind=kind, state=state) for state in group]
-                states += _clear_call(group, clip.chances(crop, phrases))
+                states += _likely_states(group, clip.probabilities(crop, phrases))
         return states
 
     def _load(self, setting: str, load: Callable[[], Model]) -> Model | None:
@@ -114,5 +121,9 @@ def _alike(first: Colors, second: Colors) -> bool:
     return bool(cv2.absdiff(first, second).max() < VISIBLE_STEP)
 
 
-def _clear_call(states: Sequence[str], chances: Array) -> list[str]:
-    return [state for state, chance in zip(states, chances, strict=True) if chance >= CLEAR_CALL]
+def _likely_states(states: Sequence[str], probabilities: Array) -> list[str]:
+    return [
+        state
+        for state, probability in zip(states, probabilities, strict=True)
+        if probability >= MIN_PROBABILITY
+    ]

@@ -30,12 +30,12 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.sim.camera import Camera
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.physics.arm_model import ELBOW_UP
-from reflect_ros.sim.scripted_robot import Attempt, stage
+from reflect_ros.sim.scripted_robot import ScriptedRobot, draw_trial
 from reflect_ros.sim.tasks import SCENARIOS
 
 MOUNT = turn("x", 15)
 MOUNT[:3, 3] = 0, 0.15, -0.2
-STAGING = stage(SCENARIOS["gather-fruit/success"], 1)
+TRIAL = draw_trial(SCENARIOS["gather-fruit/success"], 1)
 
 
 @cache
@@ -47,8 +47,8 @@ def from_stand():
         if isinstance(reading, RgbdFrame | JointSample):
             readings.append(halved(reading) if isinstance(reading, RgbdFrame) else reading)
 
-    with closing(Cell(STAGING.setup, STAGING.seed, keep)) as cell:
-        Attempt(cell, STAGING, keep).run()
+    with closing(Cell(TRIAL.setup, TRIAL.seed, keep)) as cell:
+        ScriptedRobot(cell, TRIAL, keep).run()
     return readings
 
 
@@ -56,7 +56,7 @@ def from_stand():
 def from_wrist():
     """8 s: the arm swings slowly over the stove, and rises."""
     readings = []
-    with closing(Cell(STAGING.setup, STAGING.seed)) as cell:
+    with closing(Cell(TRIAL.setup, TRIAL.seed)) as cell:
         world = cell.world
         with closing(Camera(world, np.random.default_rng(0), (320, 240))) as camera:
             for stamp in np.arange(0, 8, 0.2).tolist():

@@ -1,10 +1,10 @@
 import numpy as np
-from perception.rendered_table import RED, Stage, ball, block, names
+from perception.rendered_table import RED, RenderedTable, ball, block, names
 
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.kinematics import link_frames, tool_transform
 from reflect_ros.model.robot import Grip, RobotReport
-from reflect_ros.perception.geometry.arm_mask import ArmBody
+from reflect_ros.perception.geometry.arm_mask import ArmMask
 
 
 def report(pan):
@@ -14,21 +14,21 @@ def report(pan):
 
 def test_the_mask_covers_the_links_and_spares_what_the_fingers_hold():
     robot = report(0.3)
-    arm, origins = ArmBody.of(robot, 0.05), link_frames(robot.joints)[:, :3, 3]
+    arm, origins = ArmMask.of(robot, 0.05), link_frames(robot.joints)[:, :3, 3]
     assert arm.covers(origins + np.array([0.05, 0.05, 0])).all()
     assert not arm.covers(np.array([robot.tool_pose[:3], (0.3, 0.5, 0.0)])).any()
 
 
 def test_an_arm_that_looks_like_an_object_is_ignored_despite_a_poor_calibration():
-    stage = Stage(cube=block("cube", RED, (-0.45, -0.45, 0)))
-    stage.pose[:3, 3] += (-0.45, -0.4, 0.3)
-    stage.robot = report(-1.5)
-    stage.run()
+    table = RenderedTable(cube=block("cube", RED, (-0.45, -0.45, 0)))
+    table.pose[:3, 3] += (-0.45, -0.4, 0.3)
+    table.robot = report(-1.5)
+    table.run()
     for pan in (0.3, 0.5, 0.7):
-        stage.robot = report(pan)
-        wrist = link_frames(stage.robot.joints)[4, :3, 3]
-        stage.props["wrist"] = ball("cube", RED, wrist + np.array([0.04, 0.03, -0.05]), 0.05)
-        graph = stage.run()
-    assert stage.looks == 1
-    assert len(stage.boxes) == 2
-    assert names(graph) == names(stage.perceiver.inspect()) == {"cube"}
+        table.robot = report(pan)
+        wrist = link_frames(table.robot.joints)[4, :3, 3]
+        table.props["wrist"] = ball("cube", RED, wrist + np.array([0.04, 0.03, -0.05]), 0.05)
+        graph = table.run()
+    assert table.detection_passes == 1
+    assert len(table.boxes) == 2
+    assert names(graph) == names(table.perceiver.inspect()) == {"cube"}

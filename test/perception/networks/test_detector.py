@@ -7,7 +7,7 @@ from reflect_ros.model.files.weights import model_folder
 from reflect_ros.model.scene import Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.geometry.boxes import overlap
+from reflect_ros.perception.geometry.boxes import iou
 from reflect_ros.perception.networks.detector import FastOwl, StockDetector, load_detector
 from reflect_ros.perception.perceiver import Perceiver
 
@@ -31,7 +31,7 @@ def test_the_fast_form_finds_what_the_stock_model_finds(test_data):
         for detector in (load_detector(OWL), StockDetector(model_folder(OWL)))
     )
     assert isinstance(load_detector(OWL), FastOwl)
-    assert overlap(fast.boxes[fast.scores.argmax()], stock.boxes[stock.scores.argmax()]) > 0.85
+    assert iou(fast.boxes[fast.scores.argmax()], stock.boxes[stock.scores.argmax()]) > 0.85
 
 
 def test_another_architecture_runs_through_transformers(tmp_path):

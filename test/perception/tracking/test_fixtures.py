@@ -1,5 +1,15 @@
 import numpy as np
-from perception.rendered_table import BLUE, GREEN, RED, YELLOW, Stage, ball, block, names, said
+from perception.rendered_table import (
+    BLUE,
+    GREEN,
+    RED,
+    YELLOW,
+    RenderedTable,
+    ball,
+    block,
+    names,
+    relations,
+)
 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.settings import Settings
@@ -29,26 +39,26 @@ def kitchen(drawn, located=True, **props):
     }
     lid = block("", GREEN, (0, 0.2, 0.092), (0.24, 0.2, 0.01))
     plate = block("", (40, 40, 40), (0.3, 0, 0), PLATE["size"])
-    return Stage(SETTINGS, located, lid=lid, plate=plate, **parts, **props)
+    return RenderedTable(SETTINGS, located, lid=lid, plate=plate, **parts, **props)
 
 
 def test_contents_stay_inside_a_drawer_that_is_shut():
-    stage = kitchen(TRAVEL, ball=ball("ball", RED, (0, 0.04, 0.01)))
-    graph = stage.run()
+    table = kitchen(TRAVEL, ball=ball("ball", RED, (0, 0.04, 0.01)))
+    graph = table.run()
     assert graph.find("drawer").states == ("open",)
-    assert "ball is inside drawer" in said(graph)
+    assert "ball is inside drawer" in relations(graph)
 
     pulled = np.add(HANDLE, (0, -TRAVEL, 0))
-    stage.hand(pulled, Grip.HOLDING)
-    stage.run(0.3)
-    graph = stage.carry(pulled, HANDLE, "ball", *SLIDING)
+    table.report_gripper(pulled, Grip.HOLDING)
+    table.run(0.3)
+    graph = table.carry(pulled, HANDLE, "ball", *SLIDING)
     assert (graph.grip, graph.held) == (Grip.EMPTY, "")
-    stage.hand((0, -0.2, 0.3), Grip.EMPTY)
-    stage.run()
-    graph = stage.perceiver.inspect()
+    table.report_gripper((0, -0.2, 0.3), Grip.EMPTY)
+    table.run()
+    graph = table.perceiver.inspect()
     assert graph.find("drawer").states == ("closed",)
     assert names(graph) == {"ball", "drawer", "hotplate"}
-    assert "ball is inside drawer" in said(graph)
+    assert "ball is inside drawer" in relations(graph)
     assert not graph.find("ball").seen
 
 
@@ -59,7 +69,9 @@ def test_a_box_before_a_drawer_is_not_its_front():
 
 def test_things_stand_on_fixtures():
     graph = kitchen(0, cube=block("cube", RED, (0.3, 0, 0.02))).run()
-    assert {text for text in said(graph) if "on top of" in text} == {"cube is on top of hotplate"}
+    assert {text for text in relations(graph) if "on top of" in text} == {
+        "cube is on top of hotplate"
+    }
 
 
 def test_fixtures_need_the_cameras_pose():

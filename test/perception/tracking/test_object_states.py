@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from perception.rendered_table import GREEN, RED, Stage, block, dish
+from perception.rendered_table import GREEN, RED, RenderedTable, block, dish
 
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import Target
@@ -16,15 +16,15 @@ NO_CLIP = {"state_model": None}
 DARK = (70, 20, 20)
 
 
-def lamp_stage(color, **settings):
-    stage = Stage(Settings.model_validate(settings), lamp=block("lamp", color, (0, 0, 0)))
-    stage.perceiver.look_for([LAMP])
-    return stage
+def lamp_table(color, **settings):
+    table = RenderedTable(Settings.model_validate(settings), lamp=block("lamp", color, (0, 0, 0)))
+    table.perceiver.look_for([LAMP])
+    return table
 
 
 def lamp_crop(color, x):
-    stage = Stage(lamp=block("lamp", color, (x, 0, 0)))
-    return object_crop(stage.render().color, stage.boxes[0][1])
+    table = RenderedTable(lamp=block("lamp", color, (x, 0, 0)))
+    return object_crop(table.render().color, table.boxes[0][1])
 
 
 @pytest.fixture(scope="module")
@@ -60,36 +60,36 @@ def tiny_clip(tmp_path_factory):
 
 
 def test_taught_states_follow_the_object_and_need_no_clip(taught, tmp_path):
-    stage = lamp_stage(DARK, taught=taught, perception={"state_model": str(tmp_path)})
-    assert stage.run().find("lamp").states == ("off",)
-    stage.props["lamp"] = replace(stage.props["lamp"], color=RED)
-    graph = stage.run()
+    table = lamp_table(DARK, taught=taught, perception={"state_model": str(tmp_path)})
+    assert table.run().find("lamp").states == ("off",)
+    table.props["lamp"] = replace(table.props["lamp"], color=RED)
+    graph = table.run()
     assert (graph.find("lamp").states, graph.limits) == (("on",), ())
 
 
 def test_a_hidden_object_keeps_its_state(taught):
-    stage = lamp_stage(RED, taught=taught)
-    stage.run()
-    stage.props["screen"] = block("", GREEN, (0, -0.12, 0), (0.16, 0.03, 0.25))
-    lamp = stage.run().find("lamp")
+    table = lamp_table(RED, taught=taught)
+    table.run()
+    table.props["screen"] = block("", GREEN, (0, -0.12, 0), (0.16, 0.03, 0.25))
+    lamp = table.run().find("lamp")
     assert (lamp.states, lamp.seen) == (("on",), False)
 
 
 def test_a_missing_clip_is_named_and_leaves_states_unknown(tmp_path):
-    graph = lamp_stage(RED, perception={"state_model": str(tmp_path)}).run()
+    graph = lamp_table(RED, perception={"state_model": str(tmp_path)}).run()
     assert graph.find("lamp").states == ()
     assert "perception.state_model" in graph.limits[0]
 
 
 def test_clip_names_a_state_only_when_it_is_no_close_call(tiny_clip):
-    graph = lamp_stage(RED, perception={"state_model": tiny_clip}).run()
+    graph = lamp_table(RED, perception={"state_model": tiny_clip}).run()
     assert (graph.find("lamp").states, graph.limits) == ((), ())
 
     clip = load_clip(tiny_clip)
     clip._model.logit_scale.fill_(12)
     phrases = [f"a photo of a lamp that is {state}" for state in LAMP.states[0]]
-    best = LAMP.states[0][np.argmax(clip.chances(lamp_crop(RED, 0), phrases))]
-    assert lamp_stage(RED, perception={"state_model": tiny_clip}).run().find("lamp").states == (
+    best = LAMP.states[0][np.argmax(clip.probabilities(lamp_crop(RED, 0), phrases))]
+    assert lamp_table(RED, perception={"state_model": tiny_clip}).run().find("lamp").states == (
         best,
     )
 
@@ -107,22 +107,22 @@ def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "states").mkdir()
     (tmp_path / "states" / "lamp.npz").write_text("no")
     with pytest.raises(InputError, match=r"lamp\.npz"):
-        lamp_stage(RED, taught=tmp_path)
+        lamp_table(RED, taught=tmp_path)
 
 
 def test_what_a_covered_vessel_holds_is_unknown(tmp_path):
     def crop(color):
-        stage = Stage(a=dish("dish", color, (0, 0, 0)))
-        return object_crop(stage.render().color, stage.boxes[0][1])
+        table = RenderedTable(a=dish("dish", color, (0, 0, 0)))
+        return object_crop(table.render().color, table.boxes[0][1])
 
     teach_states([("dish", "empty", crop(RED)), ("dish", "full", crop(GREEN))], tmp_path)
     lid = block("lid", GREEN, (0, 0, 0.07), (0.24, 0.12, 0.03))
-    stage = Stage(Settings(taught=tmp_path), a=dish("dish", RED, (0, 0, 0)), b=lid)
-    assert stage.run().find("dish").states == ()
-    del stage.props["b"]
-    assert stage.run().find("dish").states == ("empty",)
+    table = RenderedTable(Settings(taught=tmp_path), a=dish("dish", RED, (0, 0, 0)), b=lid)
+    assert table.run().find("dish").states == ()
+    del table.props["b"]
+    assert table.run().find("dish").states == ("empty",)
 
 
 def test_a_mistyped_taught_folder_is_named(tmp_path):
-    (limit,) = lamp_stage(RED, taught=tmp_path / "tuaght", perception=NO_CLIP).run().limits
+    (limit,) = lamp_table(RED, taught=tmp_path / "tuaght", perception=NO_CLIP).run().limits
     assert "tuaght" in limit
