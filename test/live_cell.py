@@ -17,7 +17,7 @@ from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, Wrench
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support.ports import LATCHED, listen
 from reflect_ros.sim.cell import Cell
-from reflect_ros.sim.scripted_robot import Attempt, stage
+from reflect_ros.sim.scripted_robot import ScriptedRobot, draw_trial
 from reflect_ros.sim.tasks import SCENARIOS
 
 SETTINGS = read_yaml(share_path("config", "sim.yaml")) | {
@@ -30,7 +30,7 @@ IDLE_PERIOD = 0.1
 @cache
 def filmed(scenario):
     """The task, and the readings of its start and then of each step."""
-    staging, parts = stage(SCENARIOS[scenario], 1), [[]]
+    trial, parts = draw_trial(SCENARIOS[scenario], 1), [[]]
 
     def note(item):
         if not isinstance(item, TaskEvent):
@@ -38,12 +38,12 @@ def filmed(scenario):
         elif item.mark is Mark.STEP_START:
             parts.append([])
 
-    cell = Cell(staging.setup, staging.seed, note)
+    cell = Cell(trial.setup, trial.seed, note)
     cell.wait(0.4)
-    Attempt(cell, staging, note).run()
+    ScriptedRobot(cell, trial, note).run()
     cell.close()
     start = [reading for reading in parts[0] if reading.stamp > parts[0][-1].stamp - 0.5]
-    return staging.scenario.task, [start, *parts[1:]]
+    return trial.scenario.task, [start, *parts[1:]]
 
 
 class LiveCell:

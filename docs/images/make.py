@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 from sensor_msgs.msg import Image as ImageMessage
 
-from reflect_ros.cli.demo_narrator import Audience
+from reflect_ros.cli.demo_narrator import Narrator
 from reflect_ros.launching.graph import describe
 from reflect_ros.launching.supervisor import Supervisor
 from reflect_ros.messages.bridge import image_to_array
@@ -27,7 +27,7 @@ FRAME, PAUSE = 100, 4000
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
-class Filmer(Audience):
+class Filmer(Narrator):
     """Films while the robot works, and holds the frame at each diagnosis."""
 
     def __init__(self, guest: Guest) -> None:

@@ -19,11 +19,11 @@ class Frame:
     power: NDArray[np.float64]
     """By band, averaged over channels. White noise gives its variance in each."""
     samples: NDArray[np.float32]
-    """The hop that starts at `stamp`: frames, channels."""
+    """The hop that starts at `stamp`, as an array of samples by channels."""
 
 
 class BandMeter:
-    """Works at the microphone's own rate, so nothing is resampled until something sounds."""
+    """Works at the microphone's own rate, so nothing is resampled until there is a sound."""
 
     def __init__(self, rate: int, channels: int) -> None:
         self.rate, self.channels = rate, channels

@@ -9,7 +9,7 @@ from reflect_ros.audio.clips import to_mono
 from reflect_ros.model.files.weights import MODEL_FILES, model_folder
 
 OTHER_SOUNDS = ("background noise", "silence", "a robot arm moves")
-"""Compete with the labels, so that the likeliest label does not win by default."""
+"""Negative prompts, so that the likeliest label does not win by default."""
 CONFIDENCE = 0.5
 """The share of the probability that a label needs."""
 

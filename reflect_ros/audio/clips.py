@@ -1,4 +1,4 @@
-"""Short recordings, in the form that the models take."""
+"""Mono clips, at the sample rate that the models take."""
 
 import librosa
 import numpy as np
@@ -10,7 +10,7 @@ Clip = NDArray[np.float32]
 RATE = 16000
 CLIP_SECONDS = 5.0
 """The most of a sound that is used to name it."""
-LONG = 2.0
+NAME_AFTER = 2.0
 """Seconds after which a sound is named although it has not ended."""
 
 

@@ -1,4 +1,4 @@
-"""What a sound is like, as a vector from the early layers of Whisper's encoder."""
+"""A sound's embedding, from the early layers of Whisper's encoder."""
 
 import librosa
 import numpy as np
@@ -10,7 +10,7 @@ from reflect_ros.model.files.weights import model_folder
 STRIDE = 320
 """Samples for each of the encoder's frames."""
 LAYERS = 6
-"""Later layers turn to speech, and tell other sounds apart less well."""
+"""Later layers specialise in speech, and separate other sounds less well."""
 SHORTEST = 4 * STRIDE
 
 
@@ -28,7 +28,7 @@ class SoundEncoder:
         self._encoder = model.encoder.requires_grad_(False)
 
     def embed(self, clip: NDArray[np.float32]) -> NDArray[np.float32]:
-        """Two rows: each feature's mean and spread over a 16 kHz clip, whatever its gain."""
+        """Each feature's mean and standard deviation over a 16 kHz clip, whatever its gain."""
         clip = np.pad(clip - clip.mean(), (0, max(SHORTEST - len(clip), 0)))
         clip = librosa.util.normalize(clip) / 2
         layers = self._layers(clip)

@@ -1,4 +1,4 @@
-"""Tells a sudden impact by the shape of its loudness, with no model."""
+"""Recognises a sudden impact by its loudness envelope, with no model."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ ATTACK, JUMP = 3, 10 ** (12 / 10)
 BRIEF, SHARE = round(0.4 / HOP), 0.85
 """Nearly all of its energy lies in its loudest 0.4 s, however it bounces."""
 CLICK = 4
-"""Frames too few to show a decay."""
+"""A sound of at most this many frames is too short to show a decay, and needs none."""
 
 
 def is_impact(envelope: NDArray[np.float64]) -> bool:

@@ -18,7 +18,7 @@ Model = TypeVar("Model")
 
 
 class Labeller:
-    """Each model is loaded when first needed. One that cannot be had is tried only once."""
+    """Each model is loaded when first needed. One that is not available is tried only once."""
 
     def __init__(self, settings: Settings) -> None:
         self.limits: tuple[str, ...] = ()
@@ -57,6 +57,6 @@ class Labeller:
         name = getattr(self._settings, setting)
         try:
             return load(name)
-        except (ModelUnavailableError, OSError, ValueError):  # The last two: a broken folder.
+        except (ModelUnavailableError, OSError, ValueError):  # Or its folder is damaged.
             self.limits += (f"{loss}: the model {name} (audio.{setting}) is not available.",)
             return None

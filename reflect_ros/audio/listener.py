@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from reflect_ros.audio.bands import BandMeter, Frame
-from reflect_ros.audio.clips import LONG, RATE, to_mono
+from reflect_ros.audio.clips import NAME_AFTER, RATE, to_mono
 from reflect_ros.audio.impact import is_impact, is_steady
 from reflect_ros.audio.labeller import Labeller
 from reflect_ros.audio.segmenter import Segment, Segmenter
@@ -18,7 +18,7 @@ JITTER = 0.1
 BREAK = 1.0
 """A jump of this many seconds, either way, ends the stream and starts another."""
 SLOWEST_RATE, FASTEST_RATE = 4000, 384_000
-"""Hertz. Below, the mel bands would be empty; above is no microphone, and filters grow huge."""
+"""Hertz. At a lower rate the mel bands would be empty, and at a higher one the filters huge."""
 
 
 class Listener:
@@ -28,7 +28,7 @@ class Listener:
         self.forget()
 
     def forget(self) -> None:
-        """Drops what was heard, and keeps the models."""
+        """Resets the stream, and keeps the models."""
         self._stream: _Stream | None = None
 
     def warm_up(self) -> None:
@@ -58,8 +58,8 @@ class _Stream:
         self._room = Segmenter(threshold)
         self._origin, self._count = first.stamp, 0
         self._long_label = ""
-        self._over_long: Segmenter | None = None
-        """Takes a long sound as its floor, to hear a drop while the water runs."""
+        self._overlay: Segmenter | None = None
+        """Has a long sound as its noise floor, so as to find a drop while the water runs."""
 
     def continues_with(self, chunk: AudioChunk) -> bool:
         same = (chunk.rate, chunk.samples.shape[1]) == (self._meter.rate, self._meter.channels)
@@ -84,21 +84,21 @@ class _Stream:
 
     def _push(self, frame: Frame) -> list[Sound]:
         ended = []
-        over = self._over_long.push(frame) if self._over_long else None
+        over = self._overlay.push(frame) if self._overlay else None
         if over and is_impact(over.envelope()):
             ended.append(self._named(over))
         if finished := self._room.push(frame):
             ended.append(self._finished(finished))
-            self._long_label, self._over_long = "", None
+            self._long_label, self._overlay = "", None
         sound = self._room.current
-        if sound and not self._long_label and sound.end - sound.start > LONG:
+        if sound and not self._long_label and sound.end - sound.start > NAME_AFTER:
             self._long_label = self._named(sound).label
             if is_steady(sound.envelope()):  # Otherwise its own knocks would count as new sounds.
-                self._over_long = Segmenter(self._threshold)
+                self._overlay = Segmenter(self._threshold)
         return ended
 
     def _finished(self, sound: Segment) -> Sound:
-        """Hearing more of a long sound may change its name, but does not take it away."""
+        """A long sound is classified again at its end, and keeps its early label if none fits."""
         named = self._named(sound)
         lost = self._long_label and named.label == UNKNOWN_SOUND
         return Sound(sound.start, sound.end, self._long_label) if lost else named

@@ -1,4 +1,4 @@
-"""Recordings as they would be heard in a noisy room, for teaching and for measuring."""
+"""Adds synthetic room noise to recordings, to augment taught examples and for benchmarks."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +9,9 @@ from reflect_ros.audio.segmenter import Segment, Segmenter
 from reflect_ros.model.settings.audio import AudioSettings
 
 WHITE, PINK, BROWN = 0, 1, 2
-"""A noise's power falls as frequency to this."""
+"""The exponent with which a noise's power falls with frequency."""
 LEAD = 1.0
-"""Seconds of the room alone before and after a recording."""
+"""Seconds of noise alone before and after a recording."""
 
 
 def noise(seconds: float, level: float, color: int, seed: int) -> Clip:
@@ -22,15 +22,15 @@ def noise(seconds: float, level: float, color: int, seed: int) -> Clip:
     return _at_level(np.fft.irfft(np.fft.rfft(white) * frequencies ** (-color / 2), length), level)
 
 
-def in_room(clip: Clip, over: float, floor: float, color: int, seed: int = 0) -> Clip:
+def with_room_noise(clip: Clip, over: float, floor: float, color: int, seed: int = 0) -> Clip:
     """The clip with its RMS `over` decibels above noise at `floor` dBFS."""
     sound = np.pad(_at_level(clip, floor + over), round(LEAD * RATE))
     return sound + noise(len(sound) / RATE, floor, color, seed)
 
 
-def overhear(clip: Clip, over: float, color: int, seed: int = 0) -> Segment | None:
-    """The strongest sound that the segmenter cuts from a clip played in a room."""
-    samples = in_room(clip, over, -50, color, seed)
+def segment_in_noise(clip: Clip, over: float, color: int, seed: int = 0) -> Segment | None:
+    """The strongest sound that the segmenter finds in a clip with room noise added."""
+    samples = with_room_noise(clip, over, -50, color, seed)
     segmenter = Segmenter(AudioSettings().threshold)
     ended = map(segmenter.push, BandMeter(RATE, 1).frames(0.0, samples[:, None]))
     return max(filter(None, ended), key=lambda sound: sound.envelope().sum(), default=None)

@@ -12,11 +12,11 @@ from reflect_ros.audio.clips import CLIP_SECONDS
 SILENCE = 10 ** (-80 / 10)
 """The lowest floor, -80 dBFS, so that rounding noise in a silent stream is no sound."""
 SMOOTHING = 4
-"""Frames averaged before comparing with the floor. They also lead each clip."""
+"""Frames averaged before comparing with the floor. Each clip starts this many frames early."""
 LEARNING = round(0.3 / HOP)
-"""Frames that give the first floor."""
+"""Frames from which the first floor is estimated."""
 DRIFT, FALL = HOP / 3.0, HOP / 0.2
-"""The share of each frame in the floor: seconds to follow the room, less once it goes quiet."""
+"""Each frame's weight in the floor: a time constant of 3 s, or 0.2 s once the room goes quiet."""
 QUIETER = 0.5
 """A level this far under the floor means that the room has gone quiet."""
 PAUSE = 0.5
@@ -35,7 +35,7 @@ class Segment:
     frames: list[Frame] = field(default_factory=list)
 
     def clip(self) -> NDArray[np.float32]:
-        """Frames, channels."""
+        """An array of samples by channels."""
         return np.concatenate([frame.samples for frame in self._sounding()])
 
     def envelope(self) -> NDArray[np.float64]:

@@ -16,16 +16,16 @@ RIDGE = 0.3
 LEAST_SCORE = 0.15
 """How far above chance a label must score, where its own examples score 1 and others 0."""
 LEAST_RADIUS = 0.04
-"""Takes in about four of five other recordings of one kind, for a label with few examples."""
-RADIUS_IN_SPREADS = 2.0
-"""A label reaches this many times as far as its own examples lie from each other."""
+"""For a label with few examples. It accepts about four in five other recordings of that kind."""
+RADIUS_FACTOR = 2.0
+"""A label's acceptance radius, as a multiple of the median distance between its examples."""
 
 
 class Example(NamedTuple):
     label: str
     impact: bool
     embeddings: NDArray[np.float32]
-    """Its variants, mean and spread, features."""
+    """Indexed by augmentation, statistic (mean, standard deviation) and feature."""
 
 
 def save_examples(examples: Sequence[Example], folder: Path, model: str) -> None:
@@ -75,8 +75,8 @@ class TaughtClassifier:
         best = int(scores.argmax())
         if impact and self._names[best] not in self._impact_labels:
             return None  # A drop must not pass for running water because only that was taught.
-        reach = self._radii[best] * (1 + scores[best])  # A clear winner may lie further out.
-        near = _distance(embedding, self._by_label[best]) < reach
+        radius = self._radii[best] * (1 + scores[best])  # A clear winner may lie further out.
+        near = _distance(embedding, self._by_label[best]) < radius
         stands_out = len(scores) == 1 or scores[best] > LEAST_SCORE
         return str(self._names[best]) if near and stands_out else None
 
@@ -89,11 +89,14 @@ def _radius(own: NDArray[np.float32]) -> float:
     if len(own) == 1:
         return LEAST_RADIUS
     gaps = [_distance(own[k, 0], np.delete(own, k, axis=0)) for k in range(len(own))]
-    return max(LEAST_RADIUS, RADIUS_IN_SPREADS * float(np.median(gaps)))
+    return max(LEAST_RADIUS, RADIUS_FACTOR * float(np.median(gaps)))
 
 
 def _distance(embedding: NDArray[np.float32], examples: NDArray[np.float32]) -> float:
-    """Bhattacharyya's, a feature, to the nearest example. It does not depend on what is taught."""
+    """The Bhattacharyya distance to the nearest example, averaged over features.
+
+    Unlike the regression's score, it does not depend on which other labels are taught.
+    """
     (mean, spread), (means, spreads) = embedding, np.moveaxis(examples, -2, 0)
     variance = spread**2 + spreads**2
     terms = (mean - means) ** 2 / (4 * variance) + np.log(variance / (2 * spread * spreads)) / 2

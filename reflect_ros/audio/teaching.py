@@ -8,10 +8,10 @@ import librosa
 import numpy as np
 import soundfile
 
-from reflect_ros.audio.clips import CLIP_SECONDS, LONG, RATE, Clip, to_mono
+from reflect_ros.audio.clips import CLIP_SECONDS, NAME_AFTER, RATE, Clip, to_mono
 from reflect_ros.audio.encoder import SoundEncoder
 from reflect_ros.audio.impact import is_impact
-from reflect_ros.audio.room_noise import PINK, WHITE, overhear
+from reflect_ros.audio.room_noise import PINK, WHITE, segment_in_noise
 from reflect_ros.audio.taught_classifier import Example, load_examples, save_examples
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk
@@ -20,7 +20,7 @@ from reflect_ros.model.settings import Settings
 QUIET_ENDS = 40
 """Decibels under a recording's peak at which its ends are trimmed."""
 LOUD_ROOM, QUIET_ROOM = 12, 25
-"""Decibels by which examples stand above the noise that they are also learnt in."""
+"""Signal-to-noise ratios, in decibels, of each example's two augmented copies."""
 SAME = 0.01
 """Embeddings that differ by less in every feature are of one recording, which counts once."""
 
@@ -63,11 +63,11 @@ def sounding_part(chunk: AudioChunk, label: str) -> Clip:
 
 
 def make_example(encoder: SoundEncoder, label: str, clip: Clip) -> Example:
-    """Learns the clip as it is, as cut from a loud room, and as first named in a quiet one."""
-    loud, quiet = overhear(clip, LOUD_ROOM, PINK), overhear(clip, QUIET_ROOM, WHITE)
+    """Embeds the clip as it is, in loud noise, and its first `NAME_AFTER` s in quiet noise."""
+    loud, quiet = segment_in_noise(clip, LOUD_ROOM, PINK), segment_in_noise(clip, QUIET_ROOM, WHITE)
     if quiet is None:
         raise InputError(f'an example of "{label}" has nothing in the range that is listened to')
-    variants = clip, (loud or quiet).clip()[:, 0], quiet.clip()[: round(LONG * RATE), 0]
+    variants = clip, (loud or quiet).clip()[:, 0], quiet.clip()[: round(NAME_AFTER * RATE), 0]
     embeddings = np.stack([encoder.embed(variant) for variant in variants])
     return Example(label, is_impact(quiet.envelope()), embeddings)
 

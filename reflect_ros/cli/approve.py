@@ -31,9 +31,10 @@ def run(
         plan = guest.wait_for(lambda: offers, DISCOVERY, wanted)[-1]
         console.print(f"Plan {plan.plan_id} is {plan.state}. {plan.reason}")
         show_steps(plan.steps)
-        # A lapsed plan never runs: naming it only has the task planned afresh.
+        # A lapsed plan never runs. Approving it only starts replanning, so there is no question.
         if plan_id is None and plan.state is not CorrectionState.LAPSED:
-            # A running plan may be waiting a moment later, and would take this for a person's word.
+            # A running plan may be waiting a moment later. It would then take this approval as
+            # a person's confirmation that their step is done.
             if plan.state not in QUESTIONS:
                 raise typer.Exit(1)
             typer.confirm(f"\n{QUESTIONS[plan.state]}", abort=True)

@@ -49,7 +49,7 @@ def run(
     job = Job(settings, task_file, out / STAGING)
     with open_book(out, folder, job) as book:
         undone = book.resume(bags)
-        write_tables(out, book.rows)  # Should this run be killed, they show no outdated row.
+        write_tables(out, book.rows)  # So that a killed run leaves no outdated row in them.
         outcomes = (
             run_on_cluster(job, undone, scheduler) if scheduler else run_here(job, undone, workers)
         )

@@ -43,7 +43,7 @@ def run(
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
 
-    from reflect_ros.cli.demo_narrator import Audience
+    from reflect_ros.cli.demo_narrator import Narrator
     from reflect_ros.launching.graph import describe
     from reflect_ros.launching.supervisor import Supervisor
     from reflect_ros.nodes.support.guest import Guest
@@ -54,9 +54,9 @@ def run(
     processes = describe("sim", {name: str(value) for name, value in arguments.items()})
     console.print(f"Starting the nodes; the first run downloads their models. Log: {log_path}")
     with Guest("demo") as guest, log_path.open("w", buffering=1) as log:
-        audience = Audience(guest)
+        narrator = Narrator(guest)
         with Supervisor(processes, log) as supervisor:
-            confirmed = audience.follow(supervisor)
+            confirmed = narrator.follow(supervisor)
     if bag.exists():
         console.print("\nThe first attempt was recorded. To explain it again:", style="dim")
         console.print(f"  reflect explain {shlex.join([str(bag), '--config', str(config)])}")

@@ -14,7 +14,7 @@ from reflect_ros.model.summary import Keyframe, clock
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support.guest import Guest
 from reflect_ros.nodes.support.ports import listen
-from reflect_ros.sim.scenario import operator_obliges
+from reflect_ros.sim.scenario import operator_will_do
 
 # Long enough for a first run to download and convert its models.
 LONGEST_SILENCE = 1800.0
@@ -27,24 +27,24 @@ SHOWN: tuple[channels.Channel[Any], ...] = (
 )
 
 
-class Audience:
+class Narrator:
     def __init__(self, guest: Guest) -> None:
         self._guest = guest
-        self._news: SimpleQueue[object] = SimpleQueue()
+        self._inbox: SimpleQueue[object] = SimpleQueue()
         self._facts: list[str] = []
         self._start = self._latest = 0.0
         self._approvals = self._refusals = 0
         for channel in SHOWN:
-            listen(guest.node, channel, self._news.put)
+            listen(guest.node, channel, self._inbox.put)
 
     def follow(self, supervisor: Supervisor) -> bool:
-        """Returns when the story has ended, and says whether the goal was confirmed."""
-        started, heard = dict(supervisor.children), time.monotonic()
-        while time.monotonic() - heard < LONGEST_SILENCE:
+        """Returns when the demo has ended, and says whether the goal was confirmed."""
+        started, last_message = dict(supervisor.children), time.monotonic()
+        while time.monotonic() - last_message < LONGEST_SILENCE:
             try:
-                if (confirmed := self._show(self._news.get(timeout=0.2))) is not None:
+                if (confirmed := self._show(self._inbox.get(timeout=0.2))) is not None:
                     return confirmed
-                heard = time.monotonic()
+                last_message = time.monotonic()
             except Empty:
                 if gone := [name for name, child in started.items() if child.poll() is not None]:
                     console.print(f"The {gone[0]} node has exited; the log says why.", style="red")
@@ -52,29 +52,31 @@ class Audience:
         console.print("The nodes have gone quiet; see the log.", style="red")
         return False
 
-    def _show(self, news: object) -> bool | None:
-        match news:
+    def _show(self, value: object) -> bool | None:
+        match value:
             case TaskEvent(mark=Mark.TASK_START, task=task):
-                self._start = news.stamp
+                self._start = value.stamp
                 console.print(f"\nTask: {task.name}\nGoal: {task.success}\n", style="bold")
             case TaskEvent(mark=Mark.STEP_START):
-                console.print(f"{clock(news.stamp - self._start)}  {news.step}", style="bold cyan")
+                console.print(
+                    f"{clock(value.stamp - self._start)}  {value.step}", style="bold cyan"
+                )
             case Keyframe():
-                self._show_keyframe(news)
+                self._show_keyframe(value)
             case StepCheck(verdict=Verdict.FAILURE):
-                console.print(f"       step {news.step} failed: {news.reason}", style="red")
+                console.print(f"       step {value.step} failed: {value.reason}", style="red")
             case Diagnosis():
                 console.print()
-                show_diagnosis(news)
-                if not news.correction or self._approvals == MOST_CORRECTIONS:
-                    return news.verdict is Verdict.SUCCESS
+                show_diagnosis(value)
+                if not value.correction or self._approvals == MOST_CORRECTIONS:
+                    return value.verdict is Verdict.SUCCESS
             case Correction(state=CorrectionState.PROPOSED):
-                return self._approve(news)
+                return self._approve(value)
             case Correction(state=CorrectionState.WAITING):
-                console.print(f"\nThe robot needs a person: {news.reason}", style="yellow")
-                if not operator_obliges(news.reason):
+                console.print(f"\nThe robot needs a person: {value.reason}", style="yellow")
+                if not operator_will_do(value.reason):
                     return False
-                console.print(f"The operator has done it. {self._guest.approve(news.plan_id)[1]}")
+                console.print(f"The operator has done it. {self._guest.approve(value.plan_id)[1]}")
         return None
 
     def _approve(self, plan: Correction) -> bool | None:
@@ -86,18 +88,18 @@ class Audience:
         return None if accepted or replanning else False
 
     def _show_keyframe(self, frame: Keyframe) -> None:
-        """Only what is new. A sound is named once it ends, so its keyframe's scene is old."""
+        """Prints what changed. A sound is named when it ends, so its keyframe has an old scene."""
         facts = self._facts
         if frame.scene and frame.time >= self._latest:
             facts, self._latest = _facts(frame.scene), frame.time
-        news = [
+        changes = [
             *(f"felt: {event.replace('_', ' ')}" for event in frame.events),
             *(f"heard: {sound}" for sound in frame.sounds),
             *(fact for fact in facts if fact not in self._facts),
         ]
         self._facts = facts
-        if news:
-            console.print(f"{clock(frame.time)}    {'; '.join(news)}")
+        if changes:
+            console.print(f"{clock(frame.time)}    {'; '.join(changes)}")
 
 
 def _facts(scene: SceneGraph) -> list[str]:

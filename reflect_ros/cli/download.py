@@ -11,7 +11,7 @@ from reflect_ros.cli.terminal import console
 
 def run(config: Annotated[Path | None, typer.Option(help="The cell's settings.")] = None) -> None:
     """Fetch and convert the models now, so that no task waits for them or needs the internet."""
-    from reflect_ros.audio.listener import Listener
+    from reflect_ros.audio import Listener
     from reflect_ros.doctor.models import models_in_use
     from reflect_ros.model.errors import ModelUnavailableError
     from reflect_ros.model.files.weights import is_at_hand, model_folder

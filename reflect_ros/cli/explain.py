@@ -28,7 +28,8 @@ def run(
     results = []
     with stdout_to_stderr(), progress_bar("Watching") as on_progress:
         for result in OfflineRun(settings).explain(source, task_file, out, on_progress):
-            from reflect_ros.report.filing import file_result  # A refusal does not wait for it.
+            # Imported late: the report's libraries are slow to load, and bad input fails fast.
+            from reflect_ros.report.filing import file_result
 
             results.append(file_result(result))
     if as_json:

@@ -41,7 +41,7 @@ app.add_typer(bench.app, name="bench")
 
 def main() -> None:
     logging.basicConfig(format="%(message)s")
-    # A name that the terminal cannot show must not cost the result.
+    # A name that the terminal cannot show must not raise, and lose the result.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         app()

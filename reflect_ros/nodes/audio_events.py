@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reflect_ros.audio.listener import Listener
+from reflect_ros.audio import Listener
 from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.channels import AUDIO_EVENTS
 from reflect_ros.messages.topics import AUDIO_ROLES, Role

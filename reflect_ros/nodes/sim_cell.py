@@ -59,17 +59,17 @@ class SimCell(ReflectNode):
     def _simulate(self) -> None:
         """The one thread that touches the cell, since its OpenGL context belongs to a thread."""
         from reflect_ros.sim.cell import FRAME_TIME, Cell
-        from reflect_ros.sim.scripted_robot import Attempt, stage
+        from reflect_ros.sim.scripted_robot import ScriptedRobot, draw_trial
 
-        staging = stage(self._scenario, self._seed)
-        self._cell = Cell(staging.setup, staging.seed, self._publish)
+        trial = draw_trial(self._scenario, self._seed)
+        self._cell = Cell(trial.setup, trial.seed, self._publish)
         self.health.problem("graph", "Waiting for the other nodes.")
         self._pacer.wait_for_graph(self.stopping)
         self.health.problem("graph", None)
         with ExitStack() as recording:
             if self._bag:
                 self._record = recording.enter_context(bag_writer(Path(self._bag)))
-            Attempt(self._cell, staging, self._publish).run()
+            ScriptedRobot(self._cell, trial, self._publish).run()
             self._record = None
         while not self.stopping.is_set():
             if not self._jobs.do_next(IDLE_PERIOD):

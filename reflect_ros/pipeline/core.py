@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from reflect_ros.audio.listener import Listener
+from reflect_ros.audio import Listener
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame

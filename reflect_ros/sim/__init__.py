@@ -1,4 +1,8 @@
-"""The simulated cell: a UR5e in a small kitchen, on MuJoCo."""
+"""The simulated cell: a UR5e in a small kitchen, on MuJoCo.
+
+A scenario and a seed go in; sensor readings and task marks come out, and the arm takes commands.
+This file imports nothing of it, since MuJoCo is an extra.
+"""
 
 import os
 import sys

@@ -6,20 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.sim.physics.world import World
+from reflect_ros.sim.physics.world import SimWorld
 
 WIDTH, HEIGHT = 640, 480
 SHADOW_JUMP = 0.03
 """A step in depth this large hides what lies beside it from one of the two imagers."""
 STILL = 1e-4
-"""Movement, in metres or radians, below which the last rendering still serves."""
+"""Movement, in metres or radians, below which the last rendering is reused."""
 MARGIN = 64
 """Each frame's noise is a window, at a random offset, on a field this much larger."""
 
 
 class Camera:
     def __init__(
-        self, world: World, rng: np.random.Generator, size: tuple[int, int] = (WIDTH, HEIGHT)
+        self, world: SimWorld, rng: np.random.Generator, size: tuple[int, int] = (WIDTH, HEIGHT)
     ) -> None:
         self._world, self._rng = world, rng
         model = world.model
@@ -41,22 +41,23 @@ class Camera:
         self._view.type, self._view.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, 0
 
         shape = (height + MARGIN, width + MARGIN)
-        blotches = cv2.GaussianBlur(rng.standard_normal(shape, np.float32), (0, 0), 1.5)
-        self._blotches = blotches / blotches.std()
-        self._grain = rng.normal(0, rng.uniform(1, 3), (*shape, 3)).round().astype(np.int16)
+        smooth = cv2.GaussianBlur(rng.standard_normal(shape, np.float32), (0, 0), 1.5)
+        self._depth_noise = smooth / smooth.std()
+        self._color_noise = rng.normal(0, rng.uniform(1, 3), (*shape, 3)).round().astype(np.int16)
         self._noise_at_one_metre = rng.uniform(0.001, 0.0025)
-        self._drawn = np.zeros(0)
+        self._rendered_state = np.zeros(0)
         self._color = np.zeros((height, width, 3), np.uint8)
         self._depth = np.zeros((height, width), np.float32)
 
     def capture(self, stamp: float) -> RgbdFrame:
         self._render()
-        color = cv2.add(self._color, self._window(self._grain), dtype=cv2.CV_8U)
+        color = cv2.add(self._color, self._window(self._color_noise), dtype=cv2.CV_8U)
         depth = (
-            self._depth + self._window(self._blotches) * self._noise_at_one_metre * self._depth**2
+            self._depth
+            + self._window(self._depth_noise) * self._noise_at_one_metre * self._depth**2
         )
         jumps = cv2.morphologyEx(self._depth, cv2.MORPH_GRADIENT, np.ones((2, 3), np.uint8))
-        chance = self._window(self._blotches)
+        chance = self._window(self._depth_noise)
         depth[(chance > 2.8) | ((jumps > SHADOW_JUMP) & (chance > -0.3))] = 0
         return RgbdFrame(
             stamp, np.asarray(color, np.uint8), depth.round(3), self.intrinsics, self.pose
@@ -74,11 +75,14 @@ class Camera:
 
     def _render(self) -> None:
         model, data = self._world.model, self._world.data
-        self._world.dress()
+        self._world.update_appearance()
         state = np.concatenate([data.geom_xpos, data.geom_xmat / 10, model.geom_rgba], axis=None)
-        if state.shape == self._drawn.shape and np.abs(state - self._drawn).max() < STILL:
+        if (
+            state.shape == self._rendered_state.shape
+            and np.abs(state - self._rendered_state).max() < STILL
+        ):
             return
-        self._drawn = state
+        self._rendered_state = state
         self._gl.make_current()
         everything, frame = mujoco.mjtCatBit.mjCAT_ALL, mujoco.MjrRect(0, 0, *self._size)
         mujoco.mjv_updateScene(

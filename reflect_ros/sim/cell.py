@@ -1,6 +1,6 @@
-"""The cell as the product meets it: an `Arm` to command, and a stream of readings.
+"""The simulated cell's interface: an `Arm` to command, and a stream of sensor readings.
 
-Time passes only while the arm moves or waits, so a slow listener is never outrun.
+Time passes only while the arm moves or waits, so a slow listener misses no reading.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,9 +16,9 @@ from reflect_ros.model.settings.robot import RobotSettings
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.sim.camera import Camera
 from reflect_ros.sim.microphone import Microphone
-from reflect_ros.sim.physics.arm_model import ELBOW_UP, WIDEST_GAP, reach
+from reflect_ros.sim.physics.arm_model import ELBOW_UP, WIDEST_GAP, inverse_kinematics
 from reflect_ros.sim.physics.kitchen import TIMESTEP, Setup
-from reflect_ros.sim.physics.world import World
+from reflect_ros.sim.physics.world import SimWorld
 
 EPOCH = 1000.0
 """The first stamp. ROS takes a time of zero to mean that none is known."""
@@ -36,13 +36,13 @@ GRIPPER = RobotSettings()
 
 
 class Cell:
-    """With no listener it runs blind and deaf, which is much faster and ends the same."""
+    """With no listener no sensor is simulated, which is much faster. The physics is the same."""
 
     def __init__(
         self, setup: Setup, seed: Sequence[int], listener: Callable[[Reading], None] | None = None
     ) -> None:
         layout, self._noise = np.random.default_rng(seed).spawn(2)
-        self.world = World(setup, layout)
+        self.world = SimWorld(setup, layout)
         self.safety_mode = NORMAL
         self._listener = listener
         if listener:
@@ -50,10 +50,10 @@ class Cell:
             self._microphone = Microphone(self.world, self._noise)
         self._steps = 0
         self._joints = ELBOW_UP
-        self._wanted_gap = WIDEST_GAP
+        self._target_gap = WIDEST_GAP
         self._peak_force = np.zeros(3)
         self._reported_mode: int | None = None
-        self._agenda: dict[int, Callable[[], None]] = {}
+        self._scheduled: dict[int, Callable[[], None]] = {}
 
     @property
     def now(self) -> float:
@@ -66,11 +66,11 @@ class Cell:
         return bool(self.world.held)
 
     def move(self, target: Transform, cancel: Event) -> None:
-        if reach(target, ELBOW_UP) is None:
+        if inverse_kinematics(target, ELBOW_UP) is None:
             raise MotionError(Fault.OUT_OF_REACH, f"{target[:3, 3].round(2)} is out of reach.")
         way = target[:3, 3] - self.world.tool[:3, 3]
         direction = way / max(float(np.linalg.norm(way)), 1e-3)
-        self.world.feel_with_fingers(direction[2] < -0.9 and self._wanted_gap == WIDEST_GAP)
+        self.world.set_finger_collisions(direction[2] < -0.9 and self._target_gap == WIDEST_GAP)
         try:
             for pose in _straight_path(self.world.tool, target):
                 self._check(cancel)
@@ -79,37 +79,38 @@ class Cell:
                     self._advance(before)
                     raise MotionError(Fault.FORCE_LIMIT, "The tool met something on its way.")
         finally:
-            self.world.feel_with_fingers(False)
+            self.world.set_finger_collisions(False)
 
     def grip(self, cancel: Event) -> bool:
         if not self.holding():
             name, width, offset = self.world.between_fingers() or ("", 0.0, 0.0)
             self._move_fingers(width, cancel)
             if name:
-                self.world.take(name, offset)
+                self.world.attach(name, offset)
             self.wait(SQUEEZE_TIME)
         return self.holding()
 
     def release(self, cancel: Event) -> None:
         self._check(cancel)
         self.wait(UNLOAD_TIME * self.holding())
-        self.world.let_go()
+        self.world.detach()
         self._move_fingers(WIDEST_GAP, cancel)
 
     def wait(self, duration: float) -> None:
         for _ in range(round(duration / TIMESTEP)):
             self._advance(self.world.tool)
 
-    def after(self, delay: float, mishap: Callable[[], None]) -> None:
-        self._agenda[self._steps + max(1, round(delay / TIMESTEP))] = mishap
+    def after(self, delay: float, action: Callable[[], None]) -> None:
+        """Schedules `action` in simulated time."""
+        self._scheduled[self._steps + max(1, round(delay / TIMESTEP))] = action
 
     def slip(self) -> None:
-        """What is held escapes, and the fingers, still squeezing, shut."""
-        self.world.let_go()
-        self._wanted_gap = 0.0
+        """Drops the held object. The fingers are still squeezing, so they shut."""
+        self.world.detach()
+        self._target_gap = 0.0
 
     def halt(self, mode: int) -> None:
-        """A safety stop. A protective one is set off by a blow to the tool."""
+        """A safety stop. A protective one comes with the force and the sound of a collision."""
         self.safety_mode = mode
         if mode == PROTECTIVE_STOP and self._listener:
             self._peak_force = np.array([COLLISION_FORCE, 0, 0])
@@ -126,8 +127,8 @@ class Cell:
             raise MotionError(Fault.CANCELLED, "The motion was cancelled.")
 
     def _move_fingers(self, gap: float, cancel: Event) -> None:
-        self._wanted_gap = gap
-        while abs(self.world.gap - self._wanted_gap) > 1e-6:
+        self._target_gap = gap
+        while abs(self.world.gap - self._target_gap) > 1e-6:
             self._check(cancel)
             self._advance(self.world.tool)
 
@@ -135,13 +136,13 @@ class Cell:
         """One timestep. Returns the contact force on the tool."""
         world, stroke = self.world, FINGER_SPEED * TIMESTEP
         speed = float(np.linalg.norm(tool[:3, 3] - world.tool[:3, 3])) / TIMESTEP
-        world.gap += min(max(self._wanted_gap - world.gap, -stroke), stroke)
+        world.gap += min(max(self._target_gap - world.gap, -stroke), stroke)
         world.step(tool)
         force = world.contact_force()
         self._peak_force = max(self._peak_force, force, key=lambda vector: vector @ vector)
         self._steps += 1
-        if mishap := self._agenda.pop(self._steps, None):
-            mishap()
+        if action := self._scheduled.pop(self._steps, None):
+            action()
         if self._listener and self._steps % ROBOT_PERIOD == 0:
             for reading in self._sense(speed):
                 self._listener(reading)
@@ -162,7 +163,7 @@ class Cell:
         return readings
 
     def _joint_sample(self) -> JointSample:
-        if (joints := reach(self.world.tool, self._joints)) is not None:
+        if (joints := inverse_kinematics(self.world.tool, self._joints)) is not None:
             self._joints = joints
         knuckle = np.interp(
             self.world.gap, (0, WIDEST_GAP), (GRIPPER.gripper_closed, GRIPPER.gripper_open)

@@ -1,4 +1,4 @@
-"""The cell's furniture as an installer would measure and teach it."""
+"""The `cell` settings of the kitchen: its fixtures, as an installer would measure them."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def _switch(name: str) -> dict[str, list[float]]:
     return {"off": _gripping(f.KNOBS[name]), "on": _gripping(f.KNOBS[name], turned=True)}
 
 
-def survey() -> CellSettings:
+def cell_settings() -> CellSettings:
     x, y, z = f.DRAWER_HANDLE
     handle = {"closed": _gripping((x, y, z)), "open": _gripping((x, y - f.DRAWER_TRAVEL, z))}
     burner = (2 * f.BURNER_RADIUS, 2 * f.BURNER_RADIUS, f.BURNER_TOP)

@@ -1,4 +1,4 @@
-"""The product's settings for the simulated cell."""
+"""Loads config/sim.yaml, the settings for the simulated cell."""
 
 from pathlib import Path
 from typing import Any

@@ -6,7 +6,7 @@ from scipy.signal import butter, sosfilt
 
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.sim.physics.props import PROPS
-from reflect_ros.sim.physics.world import World
+from reflect_ros.sim.physics.world import SimWorld
 
 RATE = 16_000
 LOOP = 3 * RATE
@@ -17,7 +17,7 @@ Samples = NDArray[np.float64]
 
 
 class Microphone:
-    def __init__(self, world: World, rng: np.random.Generator) -> None:
+    def __init__(self, world: SimWorld, rng: np.random.Generator) -> None:
         self._world, self._rng = world, rng
         self._pitch = rng.uniform(0.92, 1.08)
         time = np.arange(LOOP) / RATE
@@ -27,7 +27,7 @@ class Microphone:
         gurgle = 1 + 0.25 * self._noise(8, 30, LOOP)
         self._water = rng.uniform(0.02, 0.04) * self._noise(1200, 6000, LOOP) * gurgle
         rollers = 1 + 0.5 * np.sin(2 * np.pi * 33 * time)
-        self._runners = 0.25 * self._noise(150, 1100, LOOP) * rollers
+        self._drawer_noise = 0.25 * self._noise(150, 1100, LOOP) * rollers
         self._ringing = np.zeros(RATE)
         self._recorded: list[Samples] = []
         self._position = 0
@@ -35,7 +35,7 @@ class Microphone:
         self._switches = {name: world.is_on(name) for name in world.knobs}
 
     def listen(self, duration: float, tool_speed: float) -> None:
-        """Record the next moment."""
+        """Synthesises the next `duration` seconds."""
         world, count = self._world, round(duration * RATE)
         self._hear_landings()
         self._hear_switches()
@@ -45,7 +45,7 @@ class Microphone:
             self._room[loop]
             + self._motors[loop] * tool_speed
             + self._water[loop] * world.is_on("faucet")
-            + self._runners[loop] * sliding
+            + self._drawer_noise[loop] * sliding
             + self._ringing[:count]
         )
         self._ringing = np.concatenate([self._ringing[count:], np.zeros(count)])

@@ -31,7 +31,7 @@ SKILL_WORDS = {
 """The ways in which an explanation may name each action."""
 
 
-def operator_obliges(request: str) -> bool:
+def operator_will_do(request: str) -> bool:
     """The one thing that the simulated operator does when asked is to clear a safety stop."""
     return "clear the safety stop" in request
 
@@ -50,11 +50,11 @@ class Scenario:
     setup: Setup
     cause: Cause | None = None
     steps: tuple[int, ...] = ()
-    """Those in which the failure may be placed. A mishap strikes in the first."""
+    """Those in which the failure may be placed. A fault is injected in the first."""
     culprits: tuple[str, ...] = ()
     """Patterns, all of which a right explanation matches."""
     mistaken: Mapping[str, str] = field(default_factory=dict)
-    """From that step on, the robot takes each key for its value."""
+    """From that step on, the robot acts on the value where the plan names the key."""
     emergency: bool = False
 
     @property
@@ -72,7 +72,7 @@ class Scenario:
         return self._failing(Cause.NO_EFFECT, step, self._object(step))
 
     def spring_back(self, step: int) -> "Scenario":
-        """A switch or drawer that was rightly worked goes back by itself during the next step."""
+        """A switch or drawer that was operated correctly goes back by itself during the next step."""
         return self._failing(Cause.OTHER, step, self._object(step))
 
     def collide(self, step: int, emergency: bool = False) -> "Scenario":
@@ -117,16 +117,16 @@ class Scenario:
         return self._replanned(Cause.WRONG_STEP, plan, steps[:1], intended, actual)._with(actual)
 
     def undo(self, *extra: str) -> "Scenario":
-        """The plan reaches the goal, then goes on and spoils it."""
+        """The plan reaches the goal, then goes on and undoes it."""
         plan = [*self.task.plan, *extra]
         culprit = _action(read_step(extra[0]))
         return self._replanned(Cause.WRONG_STEP, plan, (len(self.task.plan) + 1,), culprit)
 
-    def blur(self, intended: str, vague: str, actual: str, *steps: int) -> "Scenario":
+    def vague(self, intended: str, word: str, actual: str, *steps: int) -> "Scenario":
         """These steps use a word that fits two objects, and the robot takes the other."""
-        plan = self._reworded(intended, vague, steps)
-        failing = self._replanned(Cause.AMBIGUOUS_STEP, plan, steps[:1], vague)
-        return replace(failing, mistaken={vague: actual})._with(actual)
+        plan = self._reworded(intended, word, steps)
+        failing = self._replanned(Cause.AMBIGUOUS_STEP, plan, steps[:1], word)
+        return replace(failing, mistaken={word: actual})._with(actual)
 
     def _call(self, step: int) -> SkillCall:
         return read_step(self.task.plan[step - 1])

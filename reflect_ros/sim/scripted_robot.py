@@ -1,4 +1,4 @@
-"""The robot under watch: a script that runs its plan without looking, and suffers the mishaps."""
+"""The robot that makes the first attempt: it runs its plan open-loop, with faults injected."""
 
 import zlib
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from reflect_ros.robot.skills.places import Extent, free_spot, loose_things, swe
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import EMERGENCY_STOP, NORMAL, PROTECTIVE_STOP, Cell
-from reflect_ros.sim.cell_settings import survey
+from reflect_ros.sim.cell_settings import cell_settings
 from reflect_ros.sim.physics.kitchen import TABLE, Setup
 from reflect_ros.sim.physics.props import PROPS
 from reflect_ros.sim.physics.world import KNOB_TURN
@@ -26,19 +26,19 @@ from reflect_ros.sim.scenario import Scenario, read_step
 
 PAUSE = 0.8
 """The robot rests this long before a task and at the end of each step."""
-SUDDEN = (-0.5, 1.5)
-"""Around an instant such as a slip, the seconds within which a diagnosis has placed it rightly."""
+FAULT_WINDOW = (-0.5, 1.5)
+"""Seconds around an instant, such as a slip, within which a diagnosis's time counts as right."""
 STEP_MARGIN = 0.05
 SPRING_FORCE = 4.0
 MOST_THINGS = 5
 MOST_DRAWS = 20
-CELL = survey()
+CELL = cell_settings()
 
 Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Staging:
+class Trial:
     """A scenario in one particular kitchen."""
 
     scenario: Scenario
@@ -46,24 +46,24 @@ class Staging:
     seed: tuple[int, ...]
 
 
-def stage(scenario: Scenario, seed: int) -> Staging:
-    """Draw kitchens until one, rehearsed unseen, fails or succeeds as its scenario says.
+def draw_trial(scenario: Scenario, seed: int) -> Trial:
+    """Draws kitchens until a dry run, without sensors, fails or succeeds as the scenario says.
 
     A dropped apple can land in the very bowl that it was meant for, and that is no failure.
     """
     for draw in count():
         numbers = (seed, zlib.crc32(scenario.name.encode()), draw)
-        staging = Staging(scenario, _with_bystanders(scenario.setup, numbers), numbers)
-        cell = Cell(staging.setup, numbers)
-        Attempt(cell, staging, lambda mark: None).run()
+        trial = Trial(scenario, _with_distractors(scenario.setup, numbers), numbers)
+        cell = Cell(trial.setup, numbers)
+        ScriptedRobot(cell, trial, lambda mark: None).run()
         if truth.goal_holds(cell.world, scenario.task.success) == (scenario.cause is None):
             break
         if draw == MOST_DRAWS:
             raise RuntimeError(f"{scenario.name} never ends as it says, with seed {seed}")
-    return staging
+    return trial
 
 
-def _with_bystanders(setup: Setup, seed: tuple[int, ...]) -> Setup:
+def _with_distractors(setup: Setup, seed: tuple[int, ...]) -> Setup:
     """One or two objects that have nothing to do with the task."""
     rng = np.random.default_rng((*seed, 1))
     spare = rng.permutation([name for name in PROPS if name not in setup.things]).tolist()
@@ -72,7 +72,7 @@ def _with_bystanders(setup: Setup, seed: tuple[int, ...]) -> Setup:
 
 
 class OpenLoopArm:
-    """Stops when it meets something, and carries on as if all were well."""
+    """A move ends on contact without an error, and every grasp is reported as good."""
 
     def __init__(self, cell: Cell) -> None:
         self._cell = cell
@@ -101,17 +101,17 @@ class OpenLoopArm:
         return self._closed
 
 
-class Attempt:
-    """It knows where everything truly is, and tells the product only when steps start and end."""
+class ScriptedRobot:
+    """Acts on ground truth. All that it passes on are the marks of its task and steps."""
 
-    def __init__(self, cell: Cell, staging: Staging, mark: Callable[[TaskEvent], None]) -> None:
-        self._cell, self._scenario, self._mark = cell, staging.scenario, mark
-        self._rng = np.random.default_rng((*staging.seed, 2))
+    def __init__(self, cell: Cell, trial: Trial, mark: Callable[[TaskEvent], None]) -> None:
+        self._cell, self._scenario, self._mark = cell, trial.scenario, mark
+        self._rng = np.random.default_rng((*trial.seed, 2))
         self._skills = Skills(OpenLoopArm(cell), CELL)
-        self._struck_at: float | None = None
+        self._injected_at: float | None = None
 
     def run(self) -> list[Span]:
-        """Returns the times, from the task's start, at which the failure may rightly be placed."""
+        """Returns the times, from the task's start, that count as right for the failure."""
         cell, scenario = self._cell, self._scenario
         cell.wait(PAUSE)
         start = cell.now
@@ -130,9 +130,9 @@ class Attempt:
                 break
         self._mark(TaskEvent(cell.now, Mark.TASK_END))
         cell.wait(PAUSE)
-        cell.safety_mode = NORMAL  # The operator, who will be asked to, clears it.
-        if self._struck_at is not None:
-            spans = [(self._struck_at + SUDDEN[0], self._struck_at + SUDDEN[1])]
+        cell.safety_mode = NORMAL  # Stands in for the operator, who is asked to clear it.
+        if self._injected_at is not None:
+            spans = [(self._injected_at + FAULT_WINDOW[0], self._injected_at + FAULT_WINDOW[1])]
         return [(low - start, high - start) for low, high in spans]
 
     def _perform(self, number: int, call: SkillCall) -> None:
@@ -147,24 +147,26 @@ class Attempt:
             scene = _aim_above(call.args[0], scene)
         # A step that makes no sense, such as putting down what was never picked up, is skipped.
         with suppress(MotionError):
-            self._skills.run(call, scene, feedback=lambda phase: self._meddle(cause, call, phase))
+            self._skills.run(
+                call, scene, feedback=lambda phase: self._inject_in_phase(cause, call, phase)
+            )
         if cause == Cause.OTHER:
-            self._strike(PAUSE + self._rng.uniform(1, 2), lambda: self._spring_back(call.args[0]))
+            self._inject(PAUSE + self._rng.uniform(1, 2), lambda: self._spring_back(call.args[0]))
 
-    def _meddle(self, cause: Cause | None, call: SkillCall, phase: str) -> None:
+    def _inject_in_phase(self, cause: Cause | None, call: SkillCall, phase: str) -> None:
         cell = self._cell
         lifting = call.skill == "pick_up"
         if cause == Cause.DROPPED and phase == ("withdrawing" if lifting else "travelling"):
-            self._strike(self._rng.uniform(*((0.4, 1.0) if lifting else (0.15, 0.35))), cell.slip)
+            self._inject(self._rng.uniform(*((0.4, 1.0) if lifting else (0.15, 0.35))), cell.slip)
         elif cause == Cause.SAFETY_STOP and phase == "travelling":
             mode = EMERGENCY_STOP if self._scenario.emergency else PROTECTIVE_STOP
-            self._strike(self._rng.uniform(0.25, 0.55), lambda: cell.halt(mode))
+            self._inject(self._rng.uniform(0.25, 0.55), lambda: cell.halt(mode))
         elif cause == Cause.NO_EFFECT and phase == "working":
-            cell.world.let_go()
+            cell.world.detach()
 
-    def _strike(self, delay: float, mishap: Callable[[], None]) -> None:
-        self._struck_at = self._cell.now + delay
-        self._cell.after(delay, mishap)
+    def _inject(self, delay: float, action: Callable[[], None]) -> None:
+        self._injected_at = self._cell.now + delay
+        self._cell.after(delay, action)
 
     def _spring_back(self, name: str) -> None:
         world = self._cell.world
@@ -187,9 +189,9 @@ def _aim_beside(call: SkillCall, scene: SceneGraph) -> tuple[SkillCall, SceneGra
     nearby = Extent(np.array([x - 0.25, table.low[1], 0]), np.array([x + 0.25, table.high[1], 0]))
     obstacles = [*loose_things(scene, CELL, but=[name]), *map(swept, CELL.fixtures.values())]
     spot, _ = free_spot(nearby, sizes[name], obstacles)
-    phantom = SceneObject("phantom", center=(*spot, 0), size=(0, 0, 0))
-    return SkillCall("put_on", (name, phantom.name)), replace(
-        scene, objects=(*scene.objects, phantom)
+    virtual_target = SceneObject("virtual target", center=(*spot, 0), size=(0, 0, 0))
+    return SkillCall("put_on", (name, virtual_target.name)), replace(
+        scene, objects=(*scene.objects, virtual_target)
     )
 
 

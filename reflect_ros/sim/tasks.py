@@ -35,7 +35,7 @@ def _catalogue() -> Iterator[tuple[Scenario, ...]]:
     )
     yield (
         t, t.drop(2), t.fumble(3), t.occupy(6, "can"), t.block(1, "pot"), t.confuse(7, LEFT, RIGHT),
-        t.omit(3, 4), t.omit(7), t.substitute(LEFT, RIGHT, 7), t.blur(LEFT, "burner", RIGHT, 7),
+        t.omit(3, 4), t.omit(7), t.substitute(LEFT, RIGHT, 7), t.vague(LEFT, "burner", RIGHT, 7),
         t.move(5, to=7, fails=5),
     )
     t = _task(
@@ -60,7 +60,7 @@ def _catalogue() -> Iterator[tuple[Scenario, ...]]:
         t, t.drop(2), t.block(1, BEFORE_DRAWER), t.confuse(2, "apple", "orange"), t.fumble(4),
         t.misplace(3),
         t.omit(1, fails=2), t.omit(4), t.move(4, to=2, fails=4), t.undo("open drawer"),
-        t.blur("apple", "fruit", "lemon", 2, 3),
+        t.vague("apple", "fruit", "lemon", 2, 3),
     )
     t = _task(
         "gather fruit",
@@ -83,7 +83,7 @@ def _catalogue() -> Iterator[tuple[Scenario, ...]]:
         t, t.occupy(2, "can"), t.drop(1), t.block(3, "mug"), t.misplace(2),
         t.collide(3, emergency=True),
         t.omit(1, fails=1), t.omit(4), t.move(4, to=3, fails=3),
-        t.blur("orange", "fruit", "apple", 1, 2), t.substitute("orange", "banana", 1, 2),
+        t.vague("orange", "fruit", "apple", 1, 2), t.substitute("orange", "banana", 1, 2),
     )
     t = _task(
         "stew apple",
@@ -94,7 +94,7 @@ def _catalogue() -> Iterator[tuple[Scenario, ...]]:
     )
     yield (
         t, t.drop(2), t.occupy(4, "mug"), t.fumble(5), t.confuse(2, "pot", "bowl"), t.misplace(4),
-        t.omit(1, 2), t.omit(3, 4), t.move(5, to=4, fails=4), t.blur(RIGHT, "burner", LEFT, 4, 5),
+        t.omit(1, 2), t.omit(3, 4), t.move(5, to=4, fails=4), t.vague(RIGHT, "burner", LEFT, 4, 5),
         t.undo("toggle off right burner"),
     )
     t = _task(
@@ -116,7 +116,7 @@ def _catalogue() -> Iterator[tuple[Scenario, ...]]:
     )
     yield (
         t, t.fumble(1), t.block(2, "pot"), t.misplace(3), t.drop(2), t.spring_back(1),
-        t.omit(1), t.omit(3), t.substitute(LEFT, RIGHT, 1), t.blur(LEFT, "burner", RIGHT, 1),
+        t.omit(1), t.omit(3), t.substitute(LEFT, RIGHT, 1), t.vague(LEFT, "burner", RIGHT, 1),
         t.move(3, to=2, fails=2),
     )
     t = _task(
@@ -141,8 +141,8 @@ def _catalogue() -> Iterator[tuple[Scenario, ...]]:
     yield (
         t, t.occupy(3, "can"), t.occupy(3, "mug"), t.confuse(4, RIGHT, LEFT), t.block(2, "pot"),
         t.collide(3, emergency=True),
-        t.omit(4), t.move(1, to=2, fails=2), t.blur(RIGHT, "burner", LEFT, 4),
-        t.blur(RIGHT, "burner", LEFT, 3), t.substitute(RIGHT, LEFT, 3),
+        t.omit(4), t.move(1, to=2, fails=2), t.vague(RIGHT, "burner", LEFT, 4),
+        t.vague(RIGHT, "burner", LEFT, 3), t.substitute(RIGHT, LEFT, 3),
     )
 # fmt: on
 

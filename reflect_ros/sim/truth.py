@@ -1,4 +1,4 @@
-"""What is really so. It serves scoring, teaching and the scripted robot, never the product."""
+"""Ground truth, for scoring, teaching and the scripted robot. Perception never gets it."""
 
 import re
 
@@ -10,14 +10,14 @@ from reflect_ros.robot.skills.places import Extent
 from reflect_ros.sim.physics import furniture
 from reflect_ros.sim.physics.kitchen import TABLE
 from reflect_ros.sim.physics.shapes import GEOM, SOLID
-from reflect_ros.sim.physics.world import World
+from reflect_ros.sim.physics.world import SimWorld
 
 AJAR = 0.025
 RESTING_GAP = 0.014
 FILLED, EMPTY = "filled with water", "empty"
 
 
-def extent(world: World, name: str) -> Extent:
+def extent(world: SimWorld, name: str) -> Extent:
     """The upright box around an object's solid shapes, or a hollow fixture's inside."""
     if name == TABLE:
         return Extent(np.array([-1.3, -1.0, -0.1]), np.array([1.3, 0.45, 0.0]))
@@ -36,7 +36,7 @@ def extent(world: World, name: str) -> Extent:
     return Extent((centers - halves).min(axis=0), (centers + halves).max(axis=0))
 
 
-def states(world: World) -> dict[str, str]:
+def states(world: SimWorld) -> dict[str, str]:
     return {
         "drawer": "open" if world.drawer_travel > AJAR else "closed",
         **{name: "on" if world.is_on(name) else "off" for name in world.knobs},
@@ -44,7 +44,7 @@ def states(world: World) -> dict[str, str]:
     }
 
 
-def scene(world: World) -> SceneGraph:
+def scene(world: SimWorld) -> SceneGraph:
     """Where every loose object is."""
     boxes = {name: extent(world, name) for name in world.things}
     objects = (
@@ -54,12 +54,12 @@ def scene(world: World) -> SceneGraph:
     return SceneGraph(0.0, tuple(objects), held=world.held)
 
 
-def goal_holds(world: World, goal: str) -> bool:
+def goal_holds(world: SimWorld, goal: str) -> bool:
     """The simulator's own test of a goal such as "apple is inside drawer and drawer is closed"."""
     return all(_holds(world, *clause.split(" is ")) for clause in goal.split(" and "))
 
 
-def _holds(world: World, subject: str, claim: str) -> bool:
+def _holds(world: SimWorld, subject: str, claim: str) -> bool:
     relation = re.fullmatch("(inside|on top of) (.+)", claim)
     if relation is None:
         return states(world)[subject] == claim

@@ -9,7 +9,7 @@ from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, Safety
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import GRIPPER, PROTECTIVE_STOP, Cell
-from reflect_ros.sim.cell_settings import survey
+from reflect_ros.sim.cell_settings import cell_settings
 from reflect_ros.sim.physics.kitchen import TABLE, Setup
 from reflect_ros.sim.scenario import read_step
 from reflect_ros.sim.teaching.examples import visible_boxes
@@ -22,7 +22,7 @@ def run():
     """A can is picked up and slips; then the arm is struck."""
     readings = []
     with closing(Cell(SETUP, (3, 4), readings.append)) as cell:
-        Skills(cell, survey()).run(read_step("pick up can"), truth.scene(cell.world))
+        Skills(cell, cell_settings()).run(read_step("pick up can"), truth.scene(cell.world))
         slipped = cell.now
         cell.slip()
         cell.wait(1.5)

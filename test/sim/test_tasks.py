@@ -9,16 +9,16 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.task import Mark
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import Cell
-from reflect_ros.sim.cell_settings import survey
+from reflect_ros.sim.cell_settings import cell_settings
 from reflect_ros.sim.config import sim_settings
-from reflect_ros.sim.scripted_robot import Attempt, stage
+from reflect_ros.sim.scripted_robot import ScriptedRobot, draw_trial
 from reflect_ros.sim.tasks import SCENARIOS, find_scenario
 
 
 def attempt(name):
-    staging, marks = stage(SCENARIOS[name], 5), []
-    cell = Cell(staging.setup, staging.seed)
-    return cell.world, Attempt(cell, staging, marks.append).run(), marks
+    trial, marks = draw_trial(SCENARIOS[name], 5), []
+    cell = Cell(trial.setup, trial.seed)
+    return cell.world, ScriptedRobot(cell, trial, marks.append).run(), marks
 
 
 @pytest.mark.parametrize(("names", "failures", "successes"), [(SCENARIOS, 100, 30), (QUICK, 20, 6)])
@@ -32,7 +32,7 @@ def test_failures_are_half_of_each_kind_and_cover_every_cause(names, failures, s
 
 @pytest.mark.parametrize("name", [name for name in SCENARIOS if name.endswith("/success")])
 def test_each_task_works_in_the_first_kitchen_drawn(name):
-    assert stage(SCENARIOS[name], 5).seed[-1] == 0
+    assert draw_trial(SCENARIOS[name], 5).seed[-1] == 0
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_a_missing_action_must_be_named(text, named):
 
 
 def test_the_committed_config_is_the_surveyed_cell():
-    assert sim_settings().cell == survey()
+    assert sim_settings().cell == cell_settings()
 
 
 def test_an_unknown_scenario_is_refused():

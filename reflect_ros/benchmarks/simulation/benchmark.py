@@ -1,4 +1,4 @@
-"""Runs many episodes, and takes up an interrupted run where it stopped."""
+"""Runs many episodes, and resumes an interrupted run where it stopped."""
 
 import hashlib
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reflect_ros.bags.writer import bag_writer
-from reflect_ros.benchmarks.simulation.runner import Outcome, Runner
+from reflect_ros.benchmarks.simulation.runner import Runner, TrialResult
 from reflect_ros.benchmarks.simulation.scoring import Row, score
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.files.weights import cache_path
@@ -16,7 +16,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.files import claim_folder, read_json, write_json
 from reflect_ros.sim.scenario import Scenario
-from reflect_ros.sim.scripted_robot import stage
+from reflect_ros.sim.scripted_robot import draw_trial
 from reflect_ros.sim.tasks import SCENARIOS
 
 QUICK = (
@@ -55,7 +55,7 @@ class Benchmark:
     bags: bool = False
 
     def rows(self) -> Iterator[Row]:
-        """One for each scenario. They are kept for resuming only until the run is whole."""
+        """One for each scenario. They are kept for resuming only until the run ends."""
         progress = cache_path("bench", f"sim-{self._fingerprint()}.json")
         rows = read_json(progress, list[Row]) if progress.exists() else []
         if self.out and not rows:
@@ -68,27 +68,26 @@ class Benchmark:
             yield rows[-1]
         progress.unlink(missing_ok=True)
 
-    def _run(self, runner: Runner, scenario: Scenario) -> Outcome:
-        staging = stage(scenario, self.seed)
+    def _run(self, runner: Runner, scenario: Scenario) -> TrialResult:
+        trial = draw_trial(scenario, self.seed)
         if self.out is None:
-            return runner.run(staging)
-        with TemporaryDirectory(
-            dir=self.out, prefix="."
-        ) as scratch:  # An interruption leaves no half.
+            return runner.run(trial)
+        # Renamed into place at the end, so that an interruption leaves no partial episode.
+        with TemporaryDirectory(dir=self.out, prefix=".") as scratch:
             episode = Episode.create(Path(scratch, "episode"), f"{scenario.name}, seed {self.seed}")
             if self.bags:
                 with bag_writer(episode.folder / "bag") as record:
-                    outcome = runner.run(staging, record)
+                    result = runner.run(trial, record)
             else:
-                outcome = runner.run(staging)
-            for number, summary in enumerate(outcome.summaries):
+                result = runner.run(trial)
+            for number, summary in enumerate(result.summaries):
                 episode.attempt(number).save_summary(summary)
-                episode.attempt(number).save_diagnosis(outcome.diagnoses[number])
+                episode.attempt(number).save_diagnosis(result.diagnoses[number])
             episode.folder.rename(self.out / scenario.name.replace("/", "."))
-        return outcome
+        return result
 
     def _fingerprint(self) -> str:
-        """Of all that decides a result, so that rows of other code or settings are never reused."""
+        """A hash of the code and the settings, so that rows made with others are never reused."""
         digest = hashlib.sha256(repr(self).encode())
         package = Path(__file__).parents[2]
         taught = self.settings.taught.rglob("*.npz") if self.settings.taught else ()

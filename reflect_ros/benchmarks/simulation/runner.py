@@ -17,15 +17,15 @@ from reflect_ros.robot.arm import MotionError
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import FRAME_TIME, Cell
-from reflect_ros.sim.scenario import operator_obliges
-from reflect_ros.sim.scripted_robot import PAUSE, Attempt, Span, Staging
+from reflect_ros.sim.scenario import operator_will_do
+from reflect_ros.sim.scripted_robot import PAUSE, ScriptedRobot, Span, Trial
 
 UNCONFIRMED = "unconfirmed"
 
 
 @dataclass
-class Outcome:
-    staging: Staging
+class TrialResult:
+    trial: Trial
     spans: list[Span] = field(default_factory=list)
     """When the failure truly happened."""
     summaries: list[Summary] = field(default_factory=list)
@@ -46,18 +46,18 @@ class Runner:
         self._summaries: list[Summary] = []
 
     def run(
-        self, staging: Staging, record: Callable[[Reading | TaskEvent], None] | None = None
-    ) -> Outcome:
+        self, trial: Trial, record: Callable[[Reading | TaskEvent], None] | None = None
+    ) -> TrialResult:
         """`record` is given all that the first attempt sends."""
-        outcome, self._record = Outcome(staging), record
+        outcome, self._record = TrialResult(trial), record
         self._pipeline.reset()
         self._summaries.clear()
-        with closing(Cell(staging.setup, staging.seed, self._feed)) as cell:
-            outcome.spans = Attempt(cell, staging, self._feed).run()
+        with closing(Cell(trial.setup, trial.seed, self._feed)) as cell:
+            outcome.spans = ScriptedRobot(cell, trial, self._feed).run()
             self._record = None
             skills = Skills(cell, self._settings.cell)
             correction = self._diagnose(outcome).correction
-            for _ in range(MOST_CORRECTIONS if staging.scenario.cause else 0):
+            for _ in range(MOST_CORRECTIONS if trial.scenario.cause else 0):
                 if not correction:
                     break
                 stop = self._correct(cell, skills, correction)
@@ -67,7 +67,7 @@ class Runner:
                 if stop.startswith(UNCONFIRMED):  # The operator does not vouch for steps.
                     break
                 correction = self._diagnose(outcome).correction
-            outcome.reached = truth.goal_holds(cell.world, staging.scenario.task.success)
+            outcome.reached = truth.goal_holds(cell.world, trial.scenario.task.success)
         return outcome
 
     def _feed(self, item: Reading | TaskEvent) -> None:
@@ -76,7 +76,7 @@ class Runner:
                 self._record(item)
             self._summaries += self._pipeline.feed(item)
 
-    def _diagnose(self, outcome: Outcome) -> Diagnosis:
+    def _diagnose(self, outcome: TrialResult) -> Diagnosis:
         outcome.summaries.append(self._summaries[-1])
         outcome.diagnoses.append(self._reasoner.diagnose(self._summaries[-1]))
         return outcome.diagnoses[-1]
@@ -98,7 +98,7 @@ class Runner:
         self._mark(cell, Mark.STEP_START, step=step.text)
         if step.skill == ASK_PERSON:  # A correction ends with it, and the rest is planned afresh.
             cell.wait(PAUSE)
-            return "" if operator_obliges(step.text) else f"{ASK_PERSON}: {step.text}"
+            return "" if operator_will_do(step.text) else f"{ASK_PERSON}: {step.text}"
         try:
             skills.run(step, before)
         except MotionError as error:

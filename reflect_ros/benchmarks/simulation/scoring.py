@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from reflect_ros.benchmarks.simulation.runner import Outcome
+from reflect_ros.benchmarks.simulation.runner import TrialResult
 from reflect_ros.model.diagnosis import Cause, FailureKind, Verdict
 
 Row = dict[str, Any]
 MEASURES = ("explanation", "localization", "correction")
 
 
-def score(outcome: Outcome) -> Row:
-    scenario, diagnosis = outcome.staging.scenario, outcome.diagnoses[0]
+def score(result: TrialResult) -> Row:
+    scenario, diagnosis = result.trial.scenario, result.diagnoses[0]
     failure = diagnosis.failure
     row: Row = {
         "scenario": scenario.name,
@@ -28,13 +28,13 @@ def score(outcome: Outcome) -> Row:
     return row | {
         "true_kind": scenario.kind,
         "true_cause": scenario.cause,
-        "true_times": [[round(time, 2) for time in span] for span in outcome.spans],
+        "true_times": [[round(time, 2) for time in span] for span in result.spans],
         "explanation": row["cause"] == scenario.cause and named,
-        "localization": any(failure and low <= failure.time <= high for low, high in outcome.spans),
-        "correction": outcome.reached,
-        "corrections": [[s.text for s in d.correction] for d in outcome.diagnoses if d.correction],
-        "stops": outcome.stops,
-        "final_verdict": outcome.diagnoses[-1].verdict,
+        "localization": any(failure and low <= failure.time <= high for low, high in result.spans),
+        "correction": result.reached,
+        "corrections": [[s.text for s in d.correction] for d in result.diagnoses if d.correction],
+        "stops": result.stops,
+        "final_verdict": result.diagnoses[-1].verdict,
     }
 
 

@@ -1,4 +1,4 @@
-"""Made-up input of any size. Each function prepares it, and returns the work to be measured."""
+"""Synthetic input of any size. Each function prepares it, and returns the work to be measured."""
 
 import os
 from collections.abc import Callable
@@ -46,7 +46,7 @@ def decode(megapixels: int, _: Path) -> Work:
     return lambda: (read_color(color), read_depth(depth))
 
 
-def look(megapixels: int, _: Path) -> Work:
+def first_detection(megapixels: int, _: Path) -> Work:
     frame, perceiver = _frame(megapixels), Perceiver(SETTINGS)
 
     def work() -> object:
@@ -111,7 +111,7 @@ def episode(keyframes: int, folder: Path) -> Work:
 
 USUAL: dict[str, tuple[Callable[[int, Path], Work], int]] = {
     "Decode {} megapixels": (decode, 1),
-    "First look at {} megapixels": (look, 1),
+    "First detection pass at {} megapixels": (first_detection, 1),
     "Diagnose {} objects": (partial(explain, "objects"), 10),
     "Diagnose {} steps": (partial(explain, "steps"), 20),
     "Read a task file of {} steps": (task_file, 20),

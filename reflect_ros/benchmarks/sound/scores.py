@@ -8,11 +8,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from reflect_ros.audio import Listener
 from reflect_ros.audio.clips import RATE, Clip
 from reflect_ros.audio.encoder import SoundEncoder
 from reflect_ros.audio.impact import is_impact
-from reflect_ros.audio.listener import Listener
-from reflect_ros.audio.room_noise import BROWN, LEAD, PINK, WHITE, in_room, noise, overhear
+from reflect_ros.audio.room_noise import (
+    BROWN,
+    LEAD,
+    PINK,
+    WHITE,
+    noise,
+    segment_in_noise,
+    with_room_noise,
+)
 from reflect_ros.audio.taught_classifier import Example, TaughtClassifier
 from reflect_ros.audio.teaching import make_example, read_clip, sounding_part
 from reflect_ros.model.sensors import AudioChunk
@@ -26,14 +34,14 @@ OVER_FLOOR = 10
 NOISE_SECONDS = 600
 EXAMPLES, DRAWS = 5, 10
 TEST_ROOM, TEST_SEED = 20, 1
-"""Test recordings are streamed at another level, and in other noise, than examples are learnt."""
+"""Test recordings get another signal-to-noise ratio and noise seed than taught examples."""
 
 
 @dataclass(frozen=True, eq=False)
-class Recording:
+class EmbeddedClip:
     example: Example
     streamed: NDArray[np.float32]
-    """The embedding of what the segmenter cuts from it in a room."""
+    """The embedding of what the segmenter finds in it with room noise added."""
     streamed_impact: bool
 
 
@@ -57,7 +65,7 @@ def _is_found(clip: Clip, floor: float, color: int, seed: int) -> bool:
     slack = 0.1
     return any(
         LEAD - slack <= sound.start <= loudest + slack and loudest <= sound.end <= end + slack
-        for sound in _listen(in_room(clip, OVER_FLOOR, floor, color, seed))
+        for sound in _listen(with_room_noise(clip, OVER_FLOOR, floor, color, seed))
     )
 
 
@@ -71,20 +79,22 @@ def _listen(samples: Clip) -> list[Sound]:
     return [*sounds, *filter(None, [reports[-1].ongoing])]
 
 
-def embed_recordings(files: Iterable[Path], model: str) -> Iterator[Recording]:
+def embed_recordings(files: Iterable[Path], model: str) -> Iterator[EmbeddedClip]:
     """Each is labelled by its folder."""
     encoder = SoundEncoder(model)
     for file in files:
         label = file.parent.name
         clip = sounding_part(read_clip(file), label)
         example = make_example(encoder, label, clip)
-        if heard := overhear(clip, TEST_ROOM, PINK, TEST_SEED):
-            yield Recording(example, encoder.embed(heard.clip()[:, 0]), is_impact(heard.envelope()))
+        if heard := segment_in_noise(clip, TEST_ROOM, PINK, TEST_SEED):
+            yield EmbeddedClip(
+                example, encoder.embed(heard.clip()[:, 0]), is_impact(heard.envelope())
+            )
         else:
-            yield Recording(example, np.full_like(example.embeddings[0], np.nan), False)
+            yield EmbeddedClip(example, np.full_like(example.embeddings[0], np.nan), False)
 
 
-def naming_scores(recordings: Sequence[Recording]) -> dict[str, float]:
+def naming_scores(recordings: Sequence[EmbeddedClip]) -> dict[str, float]:
     draws = np.array([_draw(recordings, seed) for seed in range(DRAWS)])
     whole, streamed, refused = draws.mean(axis=0).tolist()
     return {
@@ -96,7 +106,7 @@ def naming_scores(recordings: Sequence[Recording]) -> dict[str, float]:
     }
 
 
-def _draw(recordings: Sequence[Recording], seed: int) -> tuple[float, float, float]:
+def _draw(recordings: Sequence[EmbeddedClip], seed: int) -> tuple[float, float, float]:
     """A sound that is given no label counts as wrong."""
     random = np.random.default_rng(seed)
     labels = np.array([recording.example.label for recording in recordings])

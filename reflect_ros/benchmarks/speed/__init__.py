@@ -1,4 +1,4 @@
-"""`reflect bench speed`."""
+"""`reflect bench speed`: each part times one interface, beside a baseline from the same run."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""The baselines: the method as one would first write it, on stock transformers and Open3D."""
+"""The baselines: the method written naively, on unmodified transformers and Open3D."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations

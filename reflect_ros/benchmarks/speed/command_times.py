@@ -1,4 +1,4 @@
-"""The commands, from the start of their process to its end."""
+"""Times the commands, from the start of their process to its end."""
 
 import os
 import shutil

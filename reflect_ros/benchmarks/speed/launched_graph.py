@@ -17,10 +17,10 @@ from reflect_ros.model.settings.episodes import EpisodeSettings
 from reflect_ros.nodes.support.guest import Guest
 from reflect_ros.nodes.support.ports import listen
 
-PATIENCE = 300.0
+TIMEOUT = 300.0
 
 
-class Graph(Guest):
+class LaunchedGraph(Guest):
     def __init__(self, supervisor: Supervisor) -> None:
         super().__init__("bench")
         self._nodes = {
@@ -41,7 +41,7 @@ class Graph(Guest):
         def are_ready() -> bool:
             return all(v and v.get("models", "ready") == "ready" for v in self.health.values())
 
-        self.wait_for(are_ready, PATIENCE, "the models")
+        self.wait_for(are_ready, TIMEOUT, "the models")
 
     def cpu_seconds(self) -> dict[str, float]:
         return {name: sum(process.cpu_times()[:2]) for name, process in self._nodes.items()}
@@ -57,12 +57,14 @@ class Graph(Guest):
 
 
 @contextmanager
-def launched(launch: str, settings: Settings, scratch: Path, **arguments: str) -> Iterator[Graph]:
+def launched(
+    launch: str, settings: Settings, scratch: Path, **arguments: str
+) -> Iterator[LaunchedGraph]:
     """The monitor's six nodes, with their models loaded. The benchmark plays the sensors."""
     settings = settings.model_copy(update={"episodes": EpisodeSettings(folder=scratch)})
     (config := scratch / "cell.yaml").write_text(settings.model_dump_json())
     processes = describe(launch, {"config": str(config), **arguments})
     monitor = [process for process in processes if process.name in MONITOR]
-    with Supervisor(monitor) as supervisor, Graph(supervisor) as graph:
+    with Supervisor(monitor) as supervisor, LaunchedGraph(supervisor) as graph:
         graph.wait_for_models()
         yield graph

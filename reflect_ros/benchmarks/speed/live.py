@@ -1,4 +1,4 @@
-"""The live graph at camera rate, told of its task through the client."""
+"""The live graph at camera rate, with its task marked through the client."""
 
 import time
 from collections.abc import Iterator
@@ -9,11 +9,11 @@ from statistics import median
 import numpy as np
 
 from reflect_ros import client
-from reflect_ros.benchmarks.speed import sim_recording as film
+from reflect_ros.benchmarks.speed import sim_recording
 from reflect_ros.benchmarks.speed.baselines import explanation_seconds
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs
-from reflect_ros.benchmarks.speed.launched_graph import PATIENCE, Graph, launched
-from reflect_ros.benchmarks.speed.live_sensors import Clip, Sensors, playing
+from reflect_ros.benchmarks.speed.launched_graph import TIMEOUT, LaunchedGraph, launched
+from reflect_ros.benchmarks.speed.live_sensors import LiveSensors, Passage, playing
 from reflect_ros.messages import channels, drivers
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import SafetySample
@@ -27,12 +27,12 @@ NEARBY = 0.05
 
 
 def at_720p(inputs: Inputs) -> Iterator[Figure]:
-    settings = film.settings(llm=True)
+    settings = sim_recording.settings(llm=True)
     with (
         launched("ur5e", settings, inputs.scratch) as graph,
         playing(inputs.seed, 720, reliable=True) as sensors,
     ):
-        summaries, run = graph.collect(channels.SUMMARY), _Run(graph, sensors)
+        summaries, run = graph.collect(channels.SUMMARY), _LiveRun(graph, sensors)
         yield from run.task()
         memory = graph.gigabytes()
         yield from run.changes()
@@ -50,37 +50,37 @@ def at_720p(inputs: Inputs) -> Iterator[Figure]:
 
 def _without_llm(inputs: Inputs, height: int, reliable: bool) -> Iterator[Figure]:
     with (
-        launched("ur5e", film.settings(llm=False), inputs.scratch) as graph,
+        launched("ur5e", sim_recording.settings(llm=False), inputs.scratch) as graph,
         playing(inputs.seed, height, reliable) as sensors,
     ):
-        yield from _Run(graph, sensors).task()
+        yield from _LiveRun(graph, sensors).task()
 
 
 best_effort = partial(_without_llm, height=720, reliable=False)
 at_480p = partial(_without_llm, height=480, reliable=True)
 
 
-class _Run:
-    def __init__(self, graph: Graph, sensors: Sensors) -> None:
+class _LiveRun:
+    def __init__(self, graph: LaunchedGraph, sensors: LiveSensors) -> None:
         self._graph, self._sensors = graph, sensors
         self._scenes = graph.arrivals(channels.SCENE_GRAPH)
         self._robot = graph.arrivals(channels.ROBOT_EVENTS)
         self._checks = graph.arrivals(channels.STEP_CHECKS)
         self._verdicts = graph.arrivals(channels.VERDICT)
         self.diagnoses = graph.arrivals(channels.DIAGNOSIS)
-        graph.wait_for(lambda: self._scenes, PATIENCE, "a scene graph")
+        graph.wait_for(lambda: self._scenes, TIMEOUT, "a scene graph")
         time.sleep(SETTLING)
 
     def task(self) -> Iterator[Figure]:
         skipped, before = self._skipped_frames(), self._graph.cpu_seconds()
-        began = self._sensors.play(Clip.TASK)
-        self._mark_task(began - film.CLIP)
+        began = self._sensors.play(Passage.TASK)
+        self._mark_task(began - sim_recording.PASSAGE)
         ended, after = time.time(), self._graph.cpu_seconds()
-        self._graph.wait_for(lambda: self.diagnoses, PATIENCE, "the diagnosis")
+        self._graph.wait_for(lambda: self.diagnoses, TIMEOUT, "the diagnosis")
         watched = ceil(time.time() - began)
         _sleep_until(began + watched + SETTLING)
 
-        sent, skipped = watched * film.RATE, self._skipped_frames() - skipped
+        sent, skipped = watched * sim_recording.RATE, self._skipped_frames() - skipped
         lost = sent - skipped - len(self.lags(began, began + watched))
         yield Figure(f"frames lost on the way, of {sent}", lost, at_most=0)
         yield Figure("frames skipped as late", skipped)
@@ -91,14 +91,14 @@ class _Run:
         yield from self._answer_figures()
 
     def changes(self) -> Iterator[Figure]:
-        """One object jumps to and fro. A jump that is not shown before the next counts as never."""
-        self._sensors.play(Clip.HOME)
+        """One object jumps back and forth. A jump not shown before the next has infinite delay."""
+        self._sensors.play(Passage.HOME)
         time.sleep(SETTLING)
         delays = []
-        for clip in (Clip.ELSEWHERE, Clip.HOME) * (CHANGES // 2):
-            jumped = self._sensors.play(clip)
+        for passage in (Passage.ELSEWHERE, Passage.HOME) * (CHANGES // 2):
+            jumped = self._sensors.play(passage)
             time.sleep(CHANGE_LASTS)
-            shown = (at for at, scene in self._scenes if at > jumped and _shows(scene, clip))
+            shown = (at for at, scene in self._scenes if at > jumped and _shows(scene, passage))
             delays.append(1000 * (next(shown, inf) - jumped))
         yield Figure("a change reaches the graph: median", median(delays), "ms")
         yield Figure("a change reaches the graph: p95", _p95(delays), "ms", at_most=500)
@@ -106,7 +106,7 @@ class _Run:
     def stop(self) -> Figure:
         driver = SensorOutputs(self._graph.node, [drivers.SAFETY_MODE])
         time.sleep(SETTLING)
-        with client.task(film.TASK) as task:
+        with client.task(sim_recording.TASK) as task:
             driver.publish(SafetySample(stopped := time.time(), PROTECTIVE_STOP))
             while not task.alarms and time.time() < stopped + SETTLING:
                 time.sleep(0.001)
@@ -120,10 +120,12 @@ class _Run:
 
     def _scene_figures(self, began: float, duration: int) -> Iterator[Figure]:
         scenes = (scene for _, scene in self._scenes if scene.stamp >= began)
-        tracked = median(sum(bool(scene.find(name)) for name in film.THINGS) for scene in scenes)
+        tracked = median(
+            sum(bool(scene.find(name)) for name in sim_recording.THINGS) for scene in scenes
+        )
         lags = self.lags(began, began + duration)
-        yield Figure("loose objects tracked", tracked, at_least=len(film.THINGS))
-        yield Figure("scene graphs", len(lags) / duration, "Hz", at_least=film.RATE)
+        yield Figure("loose objects tracked", tracked, at_least=len(sim_recording.THINGS))
+        yield Figure("scene graphs", len(lags) / duration, "Hz", at_least=sim_recording.RATE)
         yield Figure("frame to scene graph: median", median(lags or [inf]), "ms")
         yield Figure("frame to scene graph: p95", _p95(lags), "ms", at_most=500)
 
@@ -142,9 +144,9 @@ class _Run:
         marks = self._sensors.marks
         ends = [origin + event.stamp for event in marks if event.mark is Mark.STEP_END]
         _sleep_until(origin + marks[0].stamp)
-        with client.task(film.TASK) as task:
+        with client.task(sim_recording.TASK) as task:
             _sleep_until(origin + marks[1].stamp)
-            for action, end in zip(film.TASK.plan, ends, strict=True):
+            for action, end in zip(sim_recording.TASK.plan, ends, strict=True):
                 with task.step(action):
                     _sleep_until(end)
 
@@ -152,11 +154,13 @@ class _Run:
         return int(self._graph.health["scene_graph"].get("late frames dropped", 0))
 
 
-def _shows(scene: SceneGraph, clip: Clip) -> bool:
-    thing = scene.find(film.WANDERER)
+def _shows(scene: SceneGraph, passage: Passage) -> bool:
+    thing = scene.find(sim_recording.MOVED_OBJECT)
     if thing is None or not thing.seen:
         return False
-    return (dist(thing.center[:2], film.ELSEWHERE) < NEARBY) == (clip is Clip.ELSEWHERE)
+    return (dist(thing.center[:2], sim_recording.ELSEWHERE) < NEARBY) == (
+        passage is Passage.ELSEWHERE
+    )
 
 
 def _p95(values: list[float]) -> float:

@@ -1,4 +1,4 @@
-"""Plays the film as a cell's drivers would, by the wall clock, from a process of its own."""
+"""Plays the simulated recording as live drivers would, from a process of its own."""
 
 import os
 import struct
@@ -10,7 +10,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-from reflect_ros.benchmarks.speed import sim_recording as film
+from reflect_ros.benchmarks.speed import sim_recording
 from reflect_ros.launching.graph import environment
 from reflect_ros.messages import drivers
 from reflect_ros.messages.values import installed_class
@@ -19,14 +19,14 @@ from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.support.guest import Guest
 from reflect_ros.nodes.support.inputs import Offer
 
-ROBOT_RATE, FILMED_ROBOT_RATE = 500, 50
+ROBOT_RATE, RECORDED_ROBOT_RATE = 500, 50
 QUEUE = 10
 # A serialised message has four bytes of encapsulation, and then its header's stamp.
 STAMP, STAMP_AT = struct.Struct("<iI"), 4
 
 
-class Clip(Enum):
-    """A still one repeats until another is asked for. TASK runs on into AFTER."""
+class Passage(Enum):
+    """A part of the recording. Each repeats until another is asked for, but TASK leads to AFTER."""
 
     ELSEWHERE = auto()
     HOME = auto()
@@ -34,7 +34,7 @@ class Clip(Enum):
     AFTER = auto()
 
 
-class _Message(NamedTuple):
+class _TimedMessage(NamedTuple):
     due: float
     stamp: float
     topic: str
@@ -47,25 +47,25 @@ class _Message(NamedTuple):
         )
 
 
-class Sensors:
+class LiveSensors:
     def __init__(self, pipe: Connection) -> None:
         self._pipe = pipe
         self.marks: list[TaskEvent] = pipe.recv()
 
-    def play(self, clip: Clip) -> float:
-        """Returns when the clip begins, with that time."""
-        self._pipe.send(clip)
+    def play(self, passage: Passage) -> float:
+        """Returns when the passage begins, with that time."""
+        self._pipe.send(passage)
         return self._pipe.recv()
 
 
 @contextmanager
-def playing(seed: int, height: int, reliable: bool) -> Iterator[Sensors]:
+def playing(seed: int, height: int, reliable: bool) -> Iterator[LiveSensors]:
     ours, theirs = get_context("spawn").Pipe()
     process = get_context("spawn").Process(target=_play, args=(theirs, seed, height, reliable))
     process.start()
     theirs.close()
     try:
-        yield Sensors(ours)
+        yield LiveSensors(ours)
     finally:
         ours.close()
         process.join()
@@ -74,14 +74,17 @@ def playing(seed: int, height: int, reliable: bool) -> Iterator[Sensors]:
 def _play(pipe: Connection, seed: int, height: int, reliable: bool) -> None:
     messages, marks = _load(seed, height)
     spans = {
-        Clip.ELSEWHERE: (0, film.CLIP),
-        Clip.HOME: (film.CLIP, 2 * film.CLIP),
-        Clip.TASK: (film.CLIP, end := marks[-1].stamp // film.CLIP * film.CLIP),
-        Clip.AFTER: (end - film.CLIP, end),
+        Passage.ELSEWHERE: (0, sim_recording.PASSAGE),
+        Passage.HOME: (sim_recording.PASSAGE, 2 * sim_recording.PASSAGE),
+        Passage.TASK: (
+            sim_recording.PASSAGE,
+            end := marks[-1].stamp // sim_recording.PASSAGE * sim_recording.PASSAGE,
+        ),
+        Passage.AFTER: (end - sim_recording.PASSAGE, end),
     }
-    clips = {
-        clip: [message for message in messages if first < message.due - 1e-6 <= last]
-        for clip, (first, last) in spans.items()
+    passages = {
+        passage: [message for message in messages if first < message.due - 1e-6 <= last]
+        for passage, (first, last) in spans.items()
     }
     os.environ.update(environment())  # A driver needs config/fastdds.xml too.
     with Guest("drivers") as guest, suppress(EOFError, ConnectionError):
@@ -93,31 +96,36 @@ def _play(pipe: Connection, seed: int, height: int, reliable: bool) -> None:
             if topic != drivers.TASK
         }
         pipe.send(marks)
-        clip, began = Clip.HOME, time.time()
+        passage, began = Passage.HOME, time.time()
         while True:
             if pipe.poll():
-                clip = pipe.recv()
+                passage = pipe.recv()
                 pipe.send(began)
-            first, last = spans[clip]
-            for message in clips[clip]:
+            first, last = spans[passage]
+            for message in passages[passage]:
                 if (early := began + message.due - first - time.time()) > 0:
                     time.sleep(early)
                 publishers[message.topic].publish(message.shifted(began - first))
-            clip, began = Clip.AFTER if clip is Clip.TASK else clip, began + last - first
+            passage, began = (
+                Passage.AFTER if passage is Passage.TASK else passage,
+                began + last - first,
+            )
 
 
-def _load(seed: int, height: int) -> tuple[list[_Message], list[TaskEvent]]:
+def _load(seed: int, height: int) -> tuple[list[_TimedMessage], list[TaskEvent]]:
     """Each of the robot's samples is repeated, to make up a real arm's rate."""
     messages, marks = [], []
-    for item in film.watch(seed, height):
+    for item in sim_recording.play(seed, height):
         if isinstance(item, TaskEvent):
             marks.append(item)
             continue
         is_fast = isinstance(item, JointSample | WrenchSample)
-        repeats = range(ROBOT_RATE // FILMED_ROBOT_RATE if is_fast else 1)
+        repeats = range(ROBOT_RATE // RECORDED_ROBOT_RATE if is_fast else 1)
         stamps = [item.stamp - repeat / ROBOT_RATE for repeat in repeats]
         lasts = len(item.samples) / item.rate if isinstance(item, AudioChunk) else 0
         for outgoing in drivers.driver_messages(item):
             data = bytes(outgoing.serialize())
-            messages += [_Message(stamp + lasts, stamp, outgoing.topic, data) for stamp in stamps]
+            messages += [
+                _TimedMessage(stamp + lasts, stamp, outgoing.topic, data) for stamp in stamps
+            ]
     return sorted(messages, key=lambda message: message.due), marks

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
-from reflect_ros.benchmarks.speed import sim_recording as film
+from reflect_ros.benchmarks.speed import sim_recording
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs, seconds, timed
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
@@ -24,7 +24,7 @@ DURATIONS = {"one minute": 60, "one hour": 3600}
 
 
 def long_task(inputs: Inputs) -> Iterator[Figure]:
-    settings = film.settings(llm=False)
+    settings = sim_recording.settings(llm=False)
     reports, reasoner = list(_reports(inputs.seed, settings)), Reasoner(settings)
     reasoner.warm_up()
     for label, duration in DURATIONS.items():
@@ -44,9 +44,9 @@ def _answer(label: str, summary: Summary, reasoner: Reasoner, folder: Path) -> I
 
 
 def _reports(seed: int, settings: Settings) -> Iterator[Report]:
-    """What sight and touch say of the film, with its steps' marks."""
+    """The scene graphs and robot reports of the recording, with its steps' marks."""
     watcher, monitor, robot = Watcher(settings), RobotMonitor(settings), None
-    for item in film.watch(seed, 480, film.LOW_RATE):
+    for item in sim_recording.play(seed, 480, sim_recording.LOW_RATE):
         if isinstance(item, TaskEvent):
             if item.mark in (Mark.STEP_START, Mark.STEP_END):
                 yield item
@@ -59,13 +59,15 @@ def _reports(seed: int, settings: Settings) -> Iterator[Report]:
 
 def _looped(reports: list[Report], duration: float) -> list[Report]:
     """The same steps over and over as one task, slower where its plan would be too long."""
-    steps, lasts = film.TASK.plan, reports[-1].stamp
+    steps, lasts = sim_recording.TASK.plan, reports[-1].stamp
     loops = min(round(duration / lasts), MOST_STEPS // len(steps))
 
     def at(loop: int, stamp: float) -> float:
         return (loop + stamp / lasts) * duration / loops
 
-    looped: list[Report] = [TaskEvent(0, Mark.TASK_START, replace(film.TASK, plan=steps * loops))]
+    looped: list[Report] = [
+        TaskEvent(0, Mark.TASK_START, replace(sim_recording.TASK, plan=steps * loops))
+    ]
     for loop in range(loops):
         for report in reports:
             if isinstance(report, RobotReport) and report.events:

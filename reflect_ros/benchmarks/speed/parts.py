@@ -1,4 +1,4 @@
-"""Runs each part of the benchmark in a fresh process, and takes up an interrupted run."""
+"""Runs each part of the benchmark in a fresh process, and resumes an interrupted run."""
 
 import os
 import platform
@@ -31,7 +31,7 @@ PARTS = {
 
 
 def measure(parts: Sequence[str], seed: int, data: Path) -> Iterator[tuple[str, list[Figure]]]:
-    """Figures are kept for resuming only until the run is whole, and only for unchanged code."""
+    """Figures are kept for resuming only until the run ends, and only for unchanged code."""
     edited = max(path.stat().st_mtime_ns for path in Path(__file__).parents[2].rglob("*.py"))
     progress = cache_path("bench", f"speed-{seed}-{edited}.json")
     done = read_json(progress, dict[str, list[Figure]]) if progress.exists() else {}
@@ -55,7 +55,7 @@ def hardware() -> str:
 
 
 def _measure(part: str, inputs: Inputs) -> list[Figure]:
-    """Apart from the user's own graph and episodes."""
+    """On a private ROS domain and data folder, away from the user's own graph and episodes."""
     keep_to_this_machine()
     os.environ.update(XDG_DATA_HOME=str(inputs.scratch), HF_HUB_DISABLE_PROGRESS_BARS="1")
     return list(resolve_name(f"{__package__}.{PARTS[part]}")(inputs))

@@ -1,4 +1,4 @@
-"""The detector, the geometry, and both together over whole episodes."""
+"""Times the detector, the geometry, and both together over whole episodes."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,7 @@ from itertools import product
 from statistics import mean, median
 
 from reflect_ros.bags.reader import Recording
-from reflect_ros.benchmarks.speed import baselines as stock
-from reflect_ros.benchmarks.speed import sim_recording as film
+from reflect_ros.benchmarks.speed import baselines, sim_recording
 from reflect_ros.benchmarks.speed.balls import Balls
 from reflect_ros.benchmarks.speed.command_times import real_bag
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs, seconds
@@ -20,7 +19,7 @@ from reflect_ros.perception.detection.recognizer import Recognizer
 from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.pipeline.core import Pipeline
 
-SIZES = {"480p": (640, 480), "720p": film.SIZE}
+SIZES = {"480p": (640, 480), "720p": sim_recording.SIZE}
 OBJECTS = (5, 10, 20, 50)
 TABLETOP_SECONDS = 4
 # Each library reads its own variable, once, when it first computes.
@@ -33,11 +32,11 @@ AVX2_ONLY = {
 
 
 def detector(inputs: Inputs, times: float = 8) -> Iterator[Figure]:
-    frame = next(item for item in film.watch(inputs.seed) if isinstance(item, RgbdFrame))
+    frame = next(item for item in sim_recording.play(inputs.seed) if isinstance(item, RgbdFrame))
     recognizer = Recognizer(Settings())
-    recognizer.look_for([Target(name, name) for name in film.THINGS])
+    recognizer.look_for([Target(name, name) for name in sim_recording.THINGS])
     ours = seconds(partial(recognizer.detect, frame.color), 9)
-    baseline = stock.detection_seconds(frame, film.THINGS)
+    baseline = baselines.detection_seconds(frame, sim_recording.THINGS)
     yield Figure("one pass, 720p, 10 names", ours * 1000, "ms", baseline * 1000, times=times)
 
 
@@ -59,7 +58,7 @@ def geometry(inputs: Inputs) -> Iterator[Figure]:
         for frame in balls.frames(TABLETOP_SECONDS):
             times.append(1000 * seconds(partial(perceiver.observe, frame, None)))
         first, *rest = times
-        baseline = 1000 * stock.geometry_seconds(frame, balls.boxes.tolist())
+        baseline = 1000 * baselines.geometry_seconds(frame, balls.boxes.tolist())
         case, at_most = f"{label}, {count} objects", 10 if count == 10 else None
         yield Figure(f"{case}: tracked", _tracked(perceiver.inspect()), at_least=count)
         yield Figure(f"{case}: mean frame", mean(rest), "ms", baseline, at_most)
@@ -70,10 +69,14 @@ def geometry(inputs: Inputs) -> Iterator[Figure]:
 def perception(inputs: Inputs) -> Iterator[Figure]:
     with Recording(real_bag(inputs), Settings()) as recording:
         yield from _episode("real episode", recording.timeline(None), Settings())
-    yield from _episode("simulated, 30 Hz", film.watch(inputs.seed), film.settings(llm=False))
+    yield from _episode(
+        "simulated, 30 Hz", sim_recording.play(inputs.seed), sim_recording.settings(llm=False)
+    )
 
 
-def _episode(label: str, items: Iterable[film.Item], settings: Settings) -> Iterator[Figure]:
+def _episode(
+    label: str, items: Iterable[sim_recording.Item], settings: Settings
+) -> Iterator[Figure]:
     """The baseline is timed on the last frame, and multiplied by the number of frames."""
     pipeline, ours, frames = Pipeline(settings), 0.0, 0
     pipeline.watcher.perceiver.warm_up()
@@ -85,8 +88,8 @@ def _episode(label: str, items: Iterable[film.Item], settings: Settings) -> Iter
             ours += taken * isinstance(item, RgbdFrame | TaskEvent)
     assert pipeline.scene is not None
     things = [thing for thing in pipeline.scene.objects if thing.name != "table"]
-    baseline = stock.detection_seconds(frame, [thing.name for thing in things])
-    baseline += stock.geometry_seconds(frame, [thing.box for thing in things])
+    baseline = baselines.detection_seconds(frame, [thing.name for thing in things])
+    baseline += baselines.geometry_seconds(frame, [thing.box for thing in things])
     what = f"{label}: {frames} frames, {len(things)} objects"
     yield Figure(what, ours, "s", baseline * frames, times=50)
 

@@ -1,4 +1,4 @@
-"""One task in a crowded simulated kitchen, filmed once at 720p and 30 Hz."""
+"""One task in a crowded simulated kitchen, recorded once at 720p and 30 Hz."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -22,7 +22,7 @@ from reflect_ros.sim.cell import EPOCH, Cell
 from reflect_ros.sim.config import sim_settings
 from reflect_ros.sim.physics.kitchen import BEFORE_DRAWER, RESTING_PLACES, TABLE, Setup
 from reflect_ros.sim.scenario import Scenario
-from reflect_ros.sim.scripted_robot import Attempt, stage
+from reflect_ros.sim.scripted_robot import ScriptedRobot, draw_trial
 
 Item = Reading | TaskEvent
 SIZE, RATE, LOW_RATE = (1280, 720), 30, 5
@@ -36,29 +36,29 @@ TASK = Task(
     plan=("pick up apple", "put apple in bowl", "pick up lemon"),
 )
 SCENARIO = Scenario("crowded", TASK, Setup(THINGS)).drop(3)
-WANDERER, ELSEWHERE = "orange", RESTING_PLACES[BEFORE_DRAWER][:2]
-CLIP = 0.4
-"""The film opens with this many seconds of one object elsewhere, and as many of it back home."""
+MOVED_OBJECT, ELSEWHERE = "orange", RESTING_PLACES[BEFORE_DRAWER][:2]
+PASSAGE = 0.4
+"""The recording starts with this many seconds of one object displaced, and as many in place."""
 
 
 def settings(llm: bool) -> Settings:
     return sim_settings().model_copy(update={"llm": LlmSettings(enabled=llm)})
 
 
-def film(seed: int) -> Path:
-    """The bag, which is kept in the cache, since drawing it takes longer than any measurement."""
+def cached_bag(seed: int) -> Path:
+    """The bag, which is kept in the cache, since rendering it takes longer than any measurement."""
     bag = cache_path("bench", f"speed-film-{seed}")
     if not bag.exists():
         with TemporaryDirectory(dir=bag.parent) as scratch:
             with bag_writer(Path(scratch, "bag")) as write:
-                _Shoot(seed, write).run()
+                _Recorder(seed, write).run()
             Path(scratch, "bag").rename(bag)
     return bag
 
 
-def watch(seed: int, height: int = SIZE[1], rate: int = RATE) -> Iterator[Item]:
-    """The film's readings and marks, stamped from 0, at 720p or 480p and at most 30 Hz."""
-    with Recording(film(seed), Settings()) as recording:
+def play(seed: int, height: int = SIZE[1], rate: int = RATE) -> Iterator[Item]:
+    """The recording's readings and marks, stamped from 0, at 720p or 480p and at most 30 Hz."""
+    with Recording(cached_bag(seed), Settings()) as recording:
         for item in recording.timeline(None):
             item = replace(item, stamp=item.stamp - EPOCH)
             if not isinstance(item, RgbdFrame):
@@ -80,22 +80,22 @@ def _at_480p(frame: RgbdFrame) -> RgbdFrame:
     return replace(frame, color=np.asarray(color), depth=np.asarray(depth), intrinsics=lens)
 
 
-class _Shoot:
+class _Recorder:
     """Runs the cell with a sharper and faster camera in place of its own."""
 
     def __init__(self, seed: int, write: Callable[[Item], None]) -> None:
-        self._write, self._staging = write, stage(SCENARIO, seed)
-        self._cell = Cell(self._staging.setup, self._staging.seed, self._record)
+        self._write, self._trial = write, draw_trial(SCENARIO, seed)
+        self._cell = Cell(self._trial.setup, self._trial.seed, self._record)
         self._camera = Camera(self._cell.world, np.random.default_rng(seed), SIZE)
         self._frames = 0
 
     def run(self) -> None:
         with closing(self._cell) as cell, closing(self._camera):
-            place = cell.world.data.joint(WANDERER).qpos[:2]
+            place = cell.world.data.joint(MOVED_OBJECT).qpos[:2]
             home, place[:] = place.copy(), ELSEWHERE
-            cell.wait(CLIP)
+            cell.wait(PASSAGE)
             place[:] = home
-            Attempt(cell, self._staging, self._write).run()
+            ScriptedRobot(cell, self._trial, self._write).run()
 
     def _record(self, reading: Reading) -> None:
         if not isinstance(reading, RgbdFrame):

@@ -13,14 +13,14 @@ from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.robot.sensing.monitor import RobotMonitor
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.scenario import Scenario
-from reflect_ros.sim.scripted_robot import Attempt, Staging, stage
+from reflect_ros.sim.scripted_robot import ScriptedRobot, Trial, draw_trial
 
 TOLERANCE = 2.0
 
 
 class JointsOnlyCell(Cell):
-    def __init__(self, staging: Staging) -> None:
-        super().__init__(staging.setup, staging.seed)
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial.setup, trial.seed)
         self.samples: list[RobotSample] = []
         self._listener = lambda _: None
 
@@ -35,9 +35,9 @@ class JointsOnlyCell(Cell):
 
 def step_errors(scenario: Scenario, seed: int) -> list[float]:
     """For each step that ran, the seconds between its true end and its inferred one."""
-    staging, marks = stage(scenario, seed), list[TaskEvent]()
-    cell = JointsOnlyCell(staging)
-    Attempt(cell, staging, marks.append).run()
+    trial, marks = draw_trial(scenario, seed), list[TaskEvent]()
+    cell = JointsOnlyCell(trial)
+    ScriptedRobot(cell, trial, marks.append).run()
     inferred = _ends(_inferred_marks(scenario.task, cell.samples))
     pairs = zip(_ends(marks), [*inferred, *[inf] * len(marks)], strict=False)
     return [abs(found - true) for true, found in pairs]

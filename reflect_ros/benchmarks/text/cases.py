@@ -84,7 +84,7 @@ def run_cases(cases: Sequence[Case], settings: Settings, store: Path | None) -> 
         if key not in stored:
             diagnosis = reasoner.diagnose(case.read())
             if settings.method == "paper" and diagnosis.explained_by is not Author.LLM:
-                # The evidence stood in for a missing answer, and that is not the paper's credit.
+                # Our rules answered in place of the LLM, which must not count for the paper.
                 diagnosis = Diagnosis(
                     Verdict.UNKNOWN, explanation=str(NO_ANSWER), exchanges=diagnosis.exchanges
                 )

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation, Slerp
 
+from reflect_ros.model.arm_shape import LINK_RADIUS, ArmSkeleton
 from reflect_ros.model.geometry import Transform, apply
-from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.sensors import RgbdFrame
 
 Points = NDArray[np.floating]
@@ -23,10 +22,8 @@ SOLID = 6
 """Voxels that make an obstacle. A pencil across the path fills twice as many."""
 STEP, TURN = 0.01, 0.1
 """Metres and radians between the poses that are checked."""
-LINK_RADIUS = 0.12
-"""Points this near the arm's skeleton are the arm, with 5 cm for calibration."""
-SHOULDER_OFFSET = 0.138
-"""How far the upper arm's tube runs beside the line between its joints."""
+ARM_RADIUS = LINK_RADIUS + 0.055
+"""Points this near the arm's skeleton are the arm. The extra allows for calibration error."""
 MARGIN = 0.03
 """Points this near the gripper and its load, where they start, are theirs."""
 FINGER_LENGTH = 0.055
@@ -93,16 +90,10 @@ def seen_points(frame: RgbdFrame, camera: Transform) -> Points:
 
 
 def without_arm(points: Points, joints: Sequence[float]) -> Points:
-    frames = link_frames(joints)
-    skeleton = list(frames[:, :3, 3])
-    beside = frames[1, :3, 2] * SHOULDER_OFFSET
-    skeleton[2:2] = [skeleton[1] + beside, skeleton[2] + beside]
-    for start, end in pairwise(skeleton):
+    for start, end in ArmSkeleton.of(joints).segments:
         link = end - start
         along = np.clip((points - start) @ link / (link @ link), 0, 1)
-        points = points[
-            np.linalg.norm(points - start - np.outer(along, link), axis=1) > LINK_RADIUS
-        ]
+        points = points[np.linalg.norm(points - start - np.outer(along, link), axis=1) > ARM_RADIUS]
     return points
 
 

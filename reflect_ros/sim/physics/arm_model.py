@@ -1,4 +1,4 @@
-"""The UR5e and its parallel gripper: how they look, and the joints that reach a pose."""
+"""The UR5e and its parallel gripper: their shapes, and inverse kinematics."""
 
 import mujoco
 import numpy as np
@@ -7,13 +7,13 @@ from scipy.spatial.transform import Rotation
 
 from reflect_ros.model.geometry import Transform
 from reflect_ros.model.kinematics import link_frames
-from reflect_ros.sim.physics.shapes import CHARCOAL, Color, Part
+from reflect_ros.sim.physics.shapes import CHARCOAL, BodyBuilder, Color
 
 TCP_OFFSET = 0.15
 WIDEST_GAP = 0.085
 FINGER_THICKNESS = 0.008
 ELBOW_UP = np.array([1.2, -1.6, 1.7, -1.7, -np.pi / 2, 1.2])
-"""Joints near the home position, which choose among the eight ways to reach it."""
+"""Joints near the home position, which choose one of its eight inverse kinematics solutions."""
 FINGERS = {"left finger": -1, "right finger": 1}
 
 GREY: Color = (0.42, 0.44, 0.46)
@@ -45,7 +45,7 @@ TUBES = (
 
 def build_robot(spec: mujoco.MjSpec) -> None:
     """Each link is placed by the kinematics; only the fingers take part in the physics."""
-    links = [Part.new(spec, f"link {index}", mocap=True) for index in range(7)]
+    links = [BodyBuilder.new(spec, f"link {index}", mocap=True) for index in range(7)]
     for index, start, end, radius in HOUSINGS:
         links[index].rod(start, end, radius, GREY)
         links[index].rod(
@@ -55,15 +55,15 @@ def build_robot(spec: mujoco.MjSpec) -> None:
         links[index].rod(start, end, radius, color, material="gloss")
     links[6].box((0, 0, 0.058), (0.085, 0.055, 0.05), CHARCOAL)
 
-    Part.new(spec, "tool", mocap=True)
+    BodyBuilder.new(spec, "tool", mocap=True)
     for name, side in FINGERS.items():
-        finger = Part.new(spec, name, mocap=True)
+        finger = BodyBuilder.new(spec, name, mocap=True)
         finger.box((0, 0, -0.01), (FINGER_THICKNESS, 0.022, 0.044), GREY)
         finger.box((side * 0.003, 0, -0.052), (0.012, 0.026, 0.045), CHARCOAL)
         finger.box((0, 0, -0.03), (FINGER_THICKNESS, 0.02, 0.084), None, name=name)
 
 
-def reach(tool: Transform, near: NDArray[np.float64]) -> NDArray[np.float64] | None:
+def inverse_kinematics(tool: Transform, near: NDArray[np.float64]) -> NDArray[np.float64] | None:
     """The joints nearest to `near` that put the tool at a pose, by Newton's method."""
     joints, flange = near.copy(), tool[:3, 3] - tool[:3, 2] * TCP_OFFSET
     for _ in range(40):

@@ -1,4 +1,4 @@
-"""One kitchen out of many: the seed chooses places, colours, light and the camera's pose."""
+"""Builds a random kitchen: the seed chooses places, colours, light and the camera's pose."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from reflect_ros.sim.physics import furniture
 from reflect_ros.sim.physics.arm_model import build_robot
 from reflect_ros.sim.physics.props import PROPS
-from reflect_ros.sim.physics.shapes import Color, Part
+from reflect_ros.sim.physics.shapes import BodyBuilder, Color
 
 TIMESTEP = 0.005
 TABLE = "table"
@@ -37,7 +37,7 @@ MATERIALS = {
     "glow": {"emission": 1.0},
 }
 SUPPORT_HEIGHTS = {"mug": 0.085, "pot": 0.095, "bowl": 0.063}
-"""How high a thing lies when it is laid across another."""
+"""The height at which the carton lies when it is laid across each of these."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ def _props(spec: mujoco.MjSpec, setup: Setup, rng: np.random.Generator) -> None:
         if name == "mug":  # The handle points where the fingers will not meet it.
             yaw += np.pi / 2 + rng.choice((-0.6, 0.6))
         turn = Rotation.from_euler("z", yaw).as_quat()
-        part = Part.new(spec, name, pos=places[name] + (0, 0, 0.001), quat=np.roll(turn, 1))
+        part = BodyBuilder.new(spec, name, pos=places[name] + (0, 0, 0.001), quat=np.roll(turn, 1))
         part.body.add_freejoint(name=name)
         PROPS[name].build(part, _tint(PROPS[name].colors, rng))
 

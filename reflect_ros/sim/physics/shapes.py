@@ -1,4 +1,4 @@
-"""A small workshop for MuJoCo bodies: boxes, rods and lathe-turned shapes."""
+"""Builds MuJoCo bodies from boxes, cylinders, capsules, ellipsoids and surfaces of revolution."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 Color = tuple[float, float, float]
 Numbers = Sequence[float]
 Profile = Sequence[tuple[float, float]]
-"""Radius and height, along the outline of a turned shape from the bottom outwards."""
+"""Radius and height, along the outline of a surface of revolution, from the bottom outwards."""
 
 GEOM = mujoco.mjtGeom
 SOLID = 3
@@ -24,14 +24,14 @@ WALL_PANELS = 10
 
 
 @dataclass(frozen=True)
-class Part:
-    """Adds shapes to one body. A shape with a colour is drawn; one without is solid instead."""
+class BodyBuilder:
+    """Adds shapes to one body. A shape with a colour is drawn; one without is for collisions."""
 
     spec: mujoco.MjSpec
     body: mujoco.MjsBody
 
     @classmethod
-    def new(cls, spec: mujoco.MjSpec, name: str, **options: Any) -> "Part":
+    def new(cls, spec: mujoco.MjSpec, name: str, **options: Any) -> "BodyBuilder":
         return cls(spec, spec.worldbody.add_body(name=name, **options))
 
     def add(self, color: Color | None, **shape: Any) -> mujoco.MjsGeom:
@@ -71,10 +71,10 @@ class Part:
         for start, end in pairwise(path):
             self.rod(start, end, radius, color, type=GEOM.mjGEOM_CAPSULE)
 
-    def egg(self, center: Numbers, radii: Numbers, color: Color | None, **more: Any) -> None:
+    def ellipsoid(self, center: Numbers, radii: Numbers, color: Color | None, **more: Any) -> None:
         self.add(color, type=GEOM.mjGEOM_ELLIPSOID, pos=center, size=radii, **more)
 
-    def lathe(self, profile: Profile, color: Color, sides: int = 24, **more: Any) -> None:
+    def revolve(self, profile: Profile, color: Color, sides: int = 24, **more: Any) -> None:
         angles = np.arange(sides) * 2 * np.pi / sides
         rings = [(r * np.cos(angles), r * np.sin(angles), np.full(sides, z)) for r, z in profile]
         here = np.arange(sides * (len(profile) - 1))

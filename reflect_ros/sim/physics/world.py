@@ -23,8 +23,8 @@ SETTLING_STEPS = 60
 PAD_POINTS = [(y, z) for y in (0, -0.009, 0.009) for z in (0, 0.01, -0.012)]
 
 
-class World:
-    """Loose things fall, stack and block by physics. A grasp is a weld to the tool."""
+class SimWorld:
+    """Loose objects fall, stack and block by physics. A grasp is a weld to the tool."""
 
     def __init__(self, setup: Setup, rng: np.random.Generator) -> None:
         self.model = build_kitchen(setup, rng)
@@ -34,15 +34,15 @@ class World:
         self.tool[:3, :3], self.tool[:3, 3] = CLOSING_ALONG_X, HOME
         self.gap = WIDEST_GAP
         self.held = ""
-        """The body between the fingers."""
+        """The name of the MuJoCo body between the fingers."""
         self.knobs = {name: KNOB_TURN * (name in setup.active) for name in furniture.KNOBS}
         self.water = {name: float(name in setup.active) for name in VESSELS if name in self.things}
         self.data.joint("drawer").qpos = furniture.DRAWER_TRAVEL * ("drawer" in setup.active)
         self._mocap = {self.model.body(i).name: m for i, m in enumerate(self.model.body_mocapid)}
         self._fingers = [self.model.geom(name).id for name in FINGERS]
-        self._in_hand = self.model.body_mocapid < -1
-        self.let_go()
-        self.feel_with_fingers(False)
+        self._on_gripper = self.model.body_mocapid < -1
+        self.detach()
+        self.set_finger_collisions(False)
         for _ in range(SETTLING_STEPS):
             self.step(self.tool)
         self.data.time = 0.0
@@ -72,14 +72,14 @@ class World:
         self.data.mocap_pos[self._mocap[name]] = pose[:3, 3] + along_x * pose[:3, 0]
         mujoco.mju_mat2Quat(self.data.mocap_quat[self._mocap[name]], pose[:3, :3].ravel())
 
-    def feel_with_fingers(self, solid: bool) -> None:
-        """Fingers are solid on the way down to a grasp. After that the weld stands for them."""
+    def set_finger_collisions(self, solid: bool) -> None:
+        """Fingers collide only on the way down to a grasp. Then a weld holds the object."""
         self.model.geom_contype[self._fingers] = self.model.geom_conaffinity[self._fingers] = solid
 
     def contact_force(self) -> NDArray[np.float64]:
         """What presses on the fingers and on what they hold, in newtons in `base`."""
         contact = self.data.contact
-        ours = self._in_hand[self.model.geom_bodyid[contact.geom]].astype(int)
+        ours = self._on_gripper[self.model.geom_bodyid[contact.geom]].astype(int)
         push = (ours[:, 1] - ours[:, 0]) * (contact.efc_address >= 0)
         if not push.any():
             return np.zeros(3)
@@ -97,11 +97,11 @@ class World:
         name = min(spans, key=lambda found: abs(spans[found][1]))
         return name, *spans[name]
 
-    def take(self, name: str, offset: float) -> None:
-        """Hold a body. A loose one is first pushed to the middle, as closing fingers do."""
+    def attach(self, name: str, offset: float) -> None:
+        """Welds a body to the tool. A loose one is first pushed to the middle, as closing fingers do."""
         self.held = name
         body = self.data.body(name)
-        self._in_hand[body.id] = True
+        self._on_gripper[body.id] = True
         if name.endswith(" knob"):
             return
         place = body.xpos - offset * self.tool[:3, 0] * (name in self.things)
@@ -110,13 +110,13 @@ class World:
         weld.data[:11] = (0, 0, 0, *(place - self.tool[:3, 3]) @ self.tool[:3, :3], *turn, 1)
         self.data.eq_active[weld.id] = True
 
-    def let_go(self) -> None:
+    def detach(self) -> None:
         self.held = ""
         self.data.eq_active[:] = False
-        self._in_hand[:] = False
-        self._in_hand[self.model.geom_bodyid[self._fingers]] = True
+        self._on_gripper[:] = False
+        self._on_gripper[self.model.geom_bodyid[self._fingers]] = True
 
-    def dress(self) -> None:
+    def update_appearance(self) -> None:
         """Show the appliances' states, before a picture is taken."""
         for name, angle in self.knobs.items():
             turn = (np.cos(angle / 2), 0, 0, np.sin(angle / 2))

@@ -15,21 +15,21 @@ from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.camera import HEIGHT, WIDTH
 from reflect_ros.sim.cell import Cell
-from reflect_ros.sim.cell_settings import survey
+from reflect_ros.sim.cell_settings import cell_settings
 from reflect_ros.sim.microphone import RATE
 from reflect_ros.sim.physics.furniture import BURNERS, KNOBS
 from reflect_ros.sim.physics.kitchen import SLOTS, TABLE, Setup
 from reflect_ros.sim.physics.props import PROPS, VESSELS
-from reflect_ros.sim.physics.world import World
+from reflect_ros.sim.physics.world import SimWorld
 from reflect_ros.sim.scenario import read_step
 
 CROWDED_PICTURES, PICTURES = 76, 96
 RECORDINGS = 6
-LESSON = 7
-"""Seeds here are (LESSON, n). An episode's has three numbers, the second a 32-bit checksum."""
+SEED = 7
+"""Seeds here are (SEED, n). A trial's seed has three numbers, so no trial uses these kitchens."""
 FEWEST_PIXELS = 150
-TUMBLE = 6.0
-"""The spin, in radians a second, of what is let fall."""
+DROP_SPIN = 6.0
+"""The spin, in radians a second, of an object that is dropped."""
 
 Boxes = dict[str, tuple[float, ...]]
 
@@ -63,34 +63,34 @@ def _tidy_kitchen(rng: np.random.Generator) -> Setup:
 
 
 def labelled_picture(number: int) -> tuple[RgbdFrame, Boxes, dict[str, str]]:
-    seed = (LESSON, number)
+    seed = (SEED, number)
     readings: list[Reading] = []
     rng = np.random.default_rng(seed)
     setup = _crowded_kitchen(rng) if number < CROWDED_PICTURES else _tidy_kitchen(rng)
     with closing(Cell(setup, seed, readings.append)) as cell:
         with suppress(MotionError):  # An arm that meets something makes as good a picture.
-            _stir(cell, setup, number, rng)
+            _move_arm(cell, setup, number, rng)
         cell.wait(0.4)
     frame = [reading for reading in readings if isinstance(reading, RgbdFrame)][-1]
     return frame, visible_boxes(cell.world), truth.states(cell.world)
 
 
-def _stir(cell: Cell, setup: Setup, number: int, rng: np.random.Generator) -> None:
+def _move_arm(cell: Cell, setup: Setup, number: int, rng: np.random.Generator) -> None:
     """In a third of the pictures something is held or has fallen; in half, the arm is out."""
     if number % 3 == 0:
         name = rng.choice([name for name in setup.things if name not in setup.things.values()])
-        Skills(cell, survey()).run(read_step(f"pick up {name}"), truth.scene(cell.world))
+        Skills(cell, cell_settings()).run(read_step(f"pick up {name}"), truth.scene(cell.world))
     if number % 2:
         pose = cell.pose()
         pose[:2, 3] = rng.choice(SLOTS)
         cell.move(pose, Event())
     if number % 2 and cell.holding():
-        cell.world.data.joint(cell.world.held).qvel[3:] = rng.normal(0, TUMBLE, 3)
+        cell.world.data.joint(cell.world.held).qvel[3:] = rng.normal(0, DROP_SPIN, 3)
         cell.slip()
         cell.wait(1)
 
 
-def visible_boxes(world: World) -> Boxes:
+def visible_boxes(world: SimWorld) -> Boxes:
     """The box that a person would draw around each object that shows."""
     with mujoco.Renderer(world.model, HEIGHT, WIDTH) as renderer:
         renderer.enable_segmentation_rendering()
@@ -126,8 +126,8 @@ def _is_covered(box: tuple[float, ...], cover: tuple[float, ...] | None) -> bool
 def labelled_sounds(number: int) -> Iterator[tuple[str, AudioChunk]]:
     readings: list[Reading] = []
     thing = ("apple", "mug", "pot", "can")[number % 4]
-    with closing(Cell(Setup({thing: TABLE}), (LESSON, PICTURES + number), readings.append)) as cell:
-        skills, began = Skills(cell, survey()), {}
+    with closing(Cell(Setup({thing: TABLE}), (SEED, PICTURES + number), readings.append)) as cell:
+        skills, began = Skills(cell, cell_settings()), {}
 
         def do(step: str, label: str = "") -> None:
             def note(phase: str) -> None:

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from reflect_ros.audio.teaching import teach_sounds
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.teaching import teach_objects, teach_states
-from reflect_ros.sim.cell_settings import survey
+from reflect_ros.sim.cell_settings import cell_settings
 from reflect_ros.sim.teaching.examples import (
     PICTURES,
     RECORDINGS,
@@ -28,7 +28,7 @@ def write_config(folder: Path) -> None:
         "taught": TAUGHT,
         "perception": {"state_model": None},
         "audio": {"taught_model": SOUND_MODEL, "clap_model": None},
-        "cell": survey().model_dump(mode="json", exclude_defaults=True),
+        "cell": cell_settings().model_dump(mode="json", exclude_defaults=True),
     }
     settings = Settings.model_validate(config)
     pictures = [labelled_picture(number) for number in range(PICTURES)]

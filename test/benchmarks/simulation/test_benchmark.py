@@ -1,19 +1,19 @@
 import pytest
 
 from reflect_ros.benchmarks.simulation import benchmark
-from reflect_ros.benchmarks.simulation.runner import Outcome, Runner
+from reflect_ros.benchmarks.simulation.runner import Runner, TrialResult
 from reflect_ros.benchmarks.simulation.scoring import report, score
 from reflect_ros.model.diagnosis import Cause, Diagnosis, Failure, FailureKind, Verdict
 from reflect_ros.model.errors import InputError
 from reflect_ros.recording.episode import Episode
 from reflect_ros.sim.config import sim_settings
-from reflect_ros.sim.scripted_robot import Staging
+from reflect_ros.sim.scripted_robot import Trial
 from reflect_ros.sim.tasks import SCENARIOS
 
 
 def row(name, diagnosis, reached=False):
-    staging = Staging(SCENARIOS[name], SCENARIOS[name].setup, ())
-    return score(Outcome(staging, [(4.0, 8.0)], diagnoses=[diagnosis], reached=reached))
+    trial = Trial(SCENARIOS[name], SCENARIOS[name].setup, ())
+    return score(TrialResult(trial, [(4.0, 8.0)], diagnoses=[diagnosis], reached=reached))
 
 
 def failure(cause, time, text):

@@ -20,7 +20,9 @@ def parts(monkeypatch):
     parts = Mock()
     for name in ("Pipeline", "Reasoner", "Cell", "Skills", "truth"):
         monkeypatch.setattr(runner, name, getattr(parts, name))
-    monkeypatch.setattr(runner, "Attempt", lambda cell, staging, feed: Mock(run=lambda: feed(None)))
+    monkeypatch.setattr(
+        runner, "ScriptedRobot", lambda cell, trial, feed: Mock(run=lambda: feed(None))
+    )
     parts.Pipeline().scene = SceneGraph(0.0)
     parts.Pipeline().feed.return_value = [Summary(Task(), task_id="first")]
     parts.Reasoner().diagnose.return_value = Diagnosis(Verdict.FAILURE, correction=STEPS)

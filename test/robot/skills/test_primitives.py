@@ -13,7 +13,7 @@ from reflect_ros.robot.skills.places import Extent, free_spot, grasp_pose
 from reflect_ros.robot.skills.primitives import BASE_KEEP_OUT, Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import PROTECTIVE_STOP, Cell
-from reflect_ros.sim.cell_settings import survey
+from reflect_ros.sim.cell_settings import cell_settings
 from reflect_ros.sim.physics.kitchen import BEFORE_DRAWER, TABLE, Setup
 from reflect_ros.sim.physics.props import PROPS
 from reflect_ros.sim.physics.world import HOME
@@ -23,7 +23,7 @@ from reflect_ros.sim.scenario import read_step
 class Bench:
     def __init__(self, *on_table, cell=None, **placed):
         self.cell = Cell(Setup(dict.fromkeys(on_table, TABLE) | placed), (1, 2))
-        self.skills = Skills(self.cell, cell or survey())
+        self.skills = Skills(self.cell, cell or cell_settings())
 
     def do(self, *steps, **options):
         for step in steps:
@@ -61,7 +61,7 @@ def test_handles_and_switches_work_both_ways():
 
 
 def test_without_a_home_the_tool_crosses_at_clearance_and_round_the_base():
-    bench = Bench(pot="sink", cell=survey().model_copy(update={"home": None}))
+    bench = Bench(pot="sink", cell=cell_settings().model_copy(update={"home": None}))
     bench.do("pick up pot")
     path = bench.trace()
     bench.do("put pot on right burner")
@@ -83,7 +83,7 @@ def test_a_load_that_cannot_be_lowered_is_not_let_go():
 def test_a_load_that_someone_else_picked_up_is_put_down_by_its_seen_box():
     bench = Bench("mug")
     bench.do("pick up mug")
-    bench.skills = Skills(bench.cell, survey())
+    bench.skills = Skills(bench.cell, cell_settings())
     bench.do("put mug on left burner")
     assert bench.holds("mug is on top of left burner")
 
@@ -124,7 +124,7 @@ def test_a_long_object_that_lies_askew_is_gripped_across_its_outline(heading):
 def test_against_the_side_of_a_drawer_the_fingers_close_along_it():
     bench = Bench()
     bench.cell = Cell(Setup({"orange": "drawer"}, ("drawer",)), (1, 2))
-    bench.skills = Skills(bench.cell, survey())
+    bench.skills = Skills(bench.cell, cell_settings())
     bench.cell.world.data.joint("orange").qpos[0] = 0.066
     bench.cell.wait(0.1)
     bench.do("pick up orange")
@@ -170,7 +170,7 @@ def test_what_cannot_be_done_is_refused_before_any_motion(step, fault):
 
 
 def test_undeclared_skills_and_scenes_outside_base_are_refused():
-    bench = Bench("apple", cell=survey().model_copy(update={"skills": ("pick_up",)}))
+    bench = Bench("apple", cell=cell_settings().model_copy(update={"skills": ("pick_up",)}))
     assert bench.fault("open drawer") == Fault.UNKNOWN_SKILL
     with pytest.raises(MotionError, match="no skill pick_up"):
         bench.skills.run(SkillCall("pick_up"), SceneGraph(0))
