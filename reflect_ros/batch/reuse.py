@@ -7,7 +7,7 @@ from typing import Any
 from reflect_ros.batch.job import Job
 from reflect_ros.batch.provenance import contents_digest, episodes_digest, status_digest
 from reflect_ros.model.files.weights import revision
-from reflect_ros.reasoning.llm.backends.request import PROBE, UNAVAILABLE, LlmError
+from reflect_ros.reasoning.llm.backends.request import PING, UNAVAILABLE, LlmError
 
 Row = dict[str, Any]
 
@@ -53,7 +53,7 @@ class Reuse:
         )
 
         try:
-            Server(settings).complete(PROBE)
+            Server(settings).complete(PING)
         except LlmError:
             return False
         return True

@@ -1,4 +1,4 @@
-"""The one way in: from a summary to a verdict, a cause, a correction and an explanation."""
+"""Runs the stages: from a summary to a verdict, a cause, a correction and an explanation."""
 
 import logging
 import math
@@ -12,7 +12,7 @@ from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
-from reflect_ros.reasoning.correction.planner import Corrector
+from reflect_ros.reasoning.correction.planner import CorrectionPlanner
 from reflect_ros.reasoning.diagnosis.finding import Finding
 from reflect_ros.reasoning.diagnosis.unknowns import unwatched
 from reflect_ros.reasoning.diagnosis.verdict import Assessment, assess, check_last_step, worded
@@ -30,7 +30,7 @@ from reflect_ros.reasoning.replay.grounded_task import ground
 from reflect_ros.reasoning.replay.obstruction import with_obstructions
 from reflect_ros.reasoning.replay.timeline import Timeline
 
-# An episode takes three LLM calls at most: two for what rules leave open, one to explain.
+# A diagnosis makes at most three LLM calls: two for what the rules cannot decide, one to explain.
 DECIDING_CALLS = 2
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class Reasoner:
         self._states: dict[str, tuple[str, ...]] = {}
 
     def warm_up(self) -> None:
-        """Loads the planner and the models now, so that the first diagnosis is as quick as any."""
+        """Loads the planner and the models now, so that the first diagnosis does not wait."""
         import_module("reflect_ros.reasoning.correction.search")
         try:
             if self._backend:
@@ -57,11 +57,11 @@ class Reasoner:
             logger.warning("%s", error)
 
     def check_step(self, summary: Summary) -> StepCheck:
-        """Whether the last step so far did what it says. No model is run."""
+        """Whether the latest step had its effect. No model is run."""
         return replace(check_last_step(self._replay(summary)), task_id=summary.task_id)
 
     def diagnose(self, summary: Summary, on_verdict: OnVerdict | None = None) -> Diagnosis:
-        """`on_verdict` gets the result as soon as all but the LLM's explanation is known."""
+        """`on_verdict` is called with the result before the LLM rewords its explanation."""
         is_paper = self._settings.method == "paper"
         llm = Conversation(
             self._backend, self._settings.llm, math.inf if is_paper else DECIDING_CALLS
@@ -92,22 +92,22 @@ class Reasoner:
         if on_verdict:
             on_verdict(recorded(diagnosis))
         llm.calls_left = 0 if is_paper else 1
-        if found and llm.is_open and (text := prompts.explain(llm, found, timeline)):
+        if found and llm.can_ask and (text := prompts.explain(llm, found, timeline)):
             diagnosis = replace(diagnosis, explanation=text, explained_by=Author.LLM)
         return recorded(diagnosis)
 
     def propose_states(self, targets: Sequence[Target]) -> tuple[Target, ...]:
-        """The targets, with the LLM's states for those that the library and the task give none."""
+        """Adds states, chosen by the LLM, to targets that have none from the library or task."""
         names = Names(self._library)
-        strangers = [t for t in targets if not (t.states or t.surface or names.kinds(t.name))]
-        if new := [target for target in strangers if target.name not in self._states]:
+        unlisted = [t for t in targets if not (t.states or t.surface or names.kinds(t.name))]
+        if new := [target for target in unlisted if target.name not in self._states]:
             llm = Conversation(self._backend, self._settings.llm, 1)
             proposed = prompts.propose_states(llm, new, self._library)
             if not llm.limits:
                 self._states |= {target.name: proposed.get(target.name, ()) for target in new}
         return tuple(
             replace(target, states=(self._states[target.name],))
-            if target in strangers and self._states.get(target.name)
+            if target in unlisted and self._states.get(target.name)
             else target
             for target in targets
         )
@@ -126,8 +126,8 @@ class Reasoner:
         return Server(settings)
 
     def _may_judge(self, llm: Conversation) -> bool:
-        """The embedded model reads sentences well, but calls plain failures successes."""
-        return llm.is_open and self._settings.llm.base_url is not None
+        """Only a server's model may judge: the embedded one calls clear failures successes."""
+        return llm.can_ask and self._settings.llm.base_url is not None
 
     def _replay(self, summary: Summary, matches: Mapping[str, Action] | None = None) -> Timeline:
         cell = self._settings.cell
@@ -135,30 +135,30 @@ class Reasoner:
         return Timeline(ground(with_obstructions(summary, cell), self._library, matches, drawers))
 
     def _assess(self, llm: Conversation, timeline: Timeline) -> tuple[Timeline, Assessment]:
-        """Wordings, then the embedding, then the LLM, stopping once the goal is seen to hold."""
+        """Assesses by rules, then again with steps matched by embedding and with LLM judgements."""
         assessment = assess(timeline)
         if assessment.verdict is not Verdict.SUCCESS and (
             matches := match_by_meaning(timeline, self._embedder, llm)
         ):
-            timeline = self._replay(timeline.episode.summary, matches)
+            timeline = self._replay(timeline.grounded.summary, matches)
             assessment = assess(timeline)
         if self._may_judge(llm) and (judged := prompts.judge(llm, assessment.questions, timeline)):
             llm.limits.append(f"The LLM judged whether {listed(map(worded, judged))}.")
             assessment = assess(timeline, judged)
-        unread = [
-            step for step in timeline.episode.steps if step.subgoal.action and not step.operator
+        ungrounded = [
+            step for step in timeline.grounded.steps if step.subgoal.action and not step.operator
         ]
-        if unread and assessment.verdict is not Verdict.SUCCESS:
-            llm.limits.append(f"The skill library has no skill for {listed(unread)}.")
+        if ungrounded and assessment.verdict is not Verdict.SUCCESS:
+            llm.limits.append(f"The skill library has no skill for {listed(ungrounded)}.")
         return timeline, assessment
 
     def _conclude(
         self, llm: Conversation, timeline: Timeline, assessment: Assessment
     ) -> tuple[Diagnosis, Finding | None]:
         found = assessment.finding
-        if found and found.is_open and self._may_judge(llm):
+        if found and found.lacks_cause and self._may_judge(llm):
             found = prompts.name_cause(llm, found, timeline)
-        reword = timeline.episode.in_goals_words
+        reword = timeline.grounded.in_goals_words
         diagnosis = Diagnosis(
             assessment.verdict,
             failure=found.failure if found else None,
@@ -172,29 +172,32 @@ class Reasoner:
     def _correct(
         self, llm: Conversation, timeline: Timeline, found: Finding
     ) -> tuple[SkillCall, ...]:
-        corrector = Corrector(timeline, found.failure, self._settings.cell)
-        if calls := corrector.search():
+        """Tries search, then the LLM's plan, then a request to a person."""
+        planner = CorrectionPlanner(timeline, found.failure, self._settings.cell)
+        if calls := planner.search():
             return calls
-        if llm.is_open and corrector.can_prove():
-            lines = prompts.propose_plan(llm, found.explanation, timeline, corrector.skills)
+        if llm.can_ask and planner.can_prove():
+            lines = prompts.propose_plan(llm, found.explanation, timeline, planner.skills)
             proposed = [as_call(line, timeline.domain.names, self._embedder) for line in lines]
-            if calls := _proved(llm, corrector, proposed):
+            if calls := _proved(llm, planner, proposed):
                 return calls
-        return corrector.hand_over()
+        return planner.delegate_to_person()
 
     def _as_published(self, llm: Conversation, timeline: Timeline) -> Diagnosis | None:
+        """Runs `method: paper`. None if the LLM gives no usable answer."""
         diagnosis = paper.explain_as_published(llm, timeline)
         if diagnosis is None or diagnosis.failure is None:
             return None
-        corrector = Corrector(timeline, diagnosis.failure, self._settings.cell)
-        calls = paper.correct_as_published(llm, diagnosis.explanation, corrector, self._embedder)
-        return replace(diagnosis, correction=_proved(llm, corrector, calls))
+        planner = CorrectionPlanner(timeline, diagnosis.failure, self._settings.cell)
+        calls = paper.correct_as_published(llm, diagnosis.explanation, planner, self._embedder)
+        return replace(diagnosis, correction=_proved(llm, planner, calls))
 
 
 def _proved(
-    llm: Conversation, corrector: Corrector, calls: list[SkillCall]
+    llm: Conversation, planner: CorrectionPlanner, calls: list[SkillCall]
 ) -> tuple[SkillCall, ...]:
-    proved = corrector.prove(calls)
+    """The LLM's calls if they pass validation, and otherwise none."""
+    proved = planner.prove(calls)
     if calls and not proved:
         llm.reject("correction", "played forward, it does not reach the goal")
     return proved or ()

@@ -13,9 +13,9 @@ from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import DISPLACED, Keyframe
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.diagnosis.unknowns import Doubt, Undecided
+from reflect_ros.reasoning.diagnosis.unknowns import EvidenceGap, Undecided
 from reflect_ros.reasoning.diagnosis.verdict import assess
-from reflect_ros.reasoning.domain.error_codes import REFUSALS, STOPS, WITHHELD
+from reflect_ros.reasoning.domain.error_codes import NOT_ALLOWED, REFUSALS, STOPS
 from reflect_ros.reasoning.domain.facts import Fact
 from reflect_ros.reasoning.domain.library import load_library
 from reflect_ros.reasoning.llm.backends.local import LocalModel
@@ -281,7 +281,7 @@ def test_an_unknown_cannot_be_built_without_a_remedy():
     with pytest.raises(ValueError, match="settle"):
         Undecided("it is not known", ())
     with pytest.raises(ValueError, match="settle"):
-        Doubt("it was not seen", " ")
+        EvidenceGap("it was not seen", " ")
 
 
 @pytest.mark.parametrize(
@@ -319,7 +319,7 @@ def test_a_step_that_was_refused_for_want_of_sight_is_no_failure():
 
 
 def test_the_codes_are_the_skill_servers():
-    assert {*STOPS, *WITHHELD, *(codes[0] for codes in REFUSALS.values())} <= {*Fault}
+    assert {*STOPS, *NOT_ALLOWED, *(codes[0] for codes in REFUSALS.values())} <= {*Fault}
 
 
 @pytest.mark.parametrize(

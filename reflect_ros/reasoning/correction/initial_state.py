@@ -1,14 +1,14 @@
-"""Where a correction starts from, and what it has to work with."""
+"""The initial state of a correction, and the skills and surface that it may use."""
 
 from collections import Counter
 
 from reflect_ros.model.diagnosis import Cause, Failure
 from reflect_ros.model.settings.cell import CellSettings
-from reflect_ros.reasoning.domain.beliefs import World
+from reflect_ros.reasoning.domain.beliefs import BeliefState
 from reflect_ros.reasoning.domain.facts import CLOSED, Fact
 from reflect_ros.reasoning.domain.names import plain
-from reflect_ros.reasoning.replay.grounded_task import Episode
-from reflect_ros.reasoning.replay.timeline import Break, Timeline
+from reflect_ros.reasoning.replay.grounded_task import GroundedTask
+from reflect_ros.reasoning.replay.timeline import FaultKind, Timeline
 
 IN_VIEW = "in view"
 DEFAULT_SURFACE = "table"
@@ -16,11 +16,11 @@ DEFAULT_SURFACE = "table"
 _OTHER_ROBOTS_SKILLS = ("pour", "slice")
 
 
-def usable_skills(episode: Episode, cell: CellSettings) -> list[str]:
-    """Captions may tell of another robot. Unless a cell is declared, it has the skills it used."""
+def usable_skills(grounded: GroundedTask, cell: CellSettings) -> list[str]:
+    """The cell's skills. For captions with no `cell.skills` set, also those that the plan used."""
     skills = list(cell.skills)
-    if episode.is_told and "skills" not in cell.model_fields_set:
-        used = {operator.call.skill for operator in episode.operators}
+    if grounded.from_captions and "skills" not in cell.model_fields_set:
+        used = {operator.call.skill for operator in grounded.operators}
         skills += (skill for skill in _OTHER_ROBOTS_SKILLS if skill in used)
     return skills
 
@@ -33,15 +33,15 @@ def spare_surface(timeline: Timeline) -> str:
     return max(surfaces, key=loads.__getitem__, default=DEFAULT_SURFACE)
 
 
-def starting_world(timeline: Timeline, surface: str) -> World:
-    """The final state, with unseen doors taken as shut, and what can be reached marked so."""
-    episode, names, world = timeline.episode, timeline.domain.names, timeline.world.copy()
+def starting_world(timeline: Timeline, surface: str) -> BeliefState:
+    """The final state, with unobserved doors assumed closed and reachable objects IN_VIEW."""
+    grounded, names, world = timeline.grounded, timeline.domain.names, timeline.world.copy()
     for door in names.members("door"):
         if world.truth(Fact(door, CLOSED)) is None:
             world.assume(Fact(door, CLOSED))
 
     # A live scene lists every object that it sees or remembers. No skill can reach another.
-    scene = None if episode.is_told else episode.summary.final_scene
+    scene = None if grounded.from_captions else grounded.summary.final_scene
     present = [plain(thing.name) for thing in scene.objects] if scene else names.objects
     reachable = {*present, *names.members("fixed"), world.held, surface}
     for name in (*names.objects, surface):
@@ -50,8 +50,8 @@ def starting_world(timeline: Timeline, surface: str) -> World:
 
 
 def is_stopped(timeline: Timeline, failure: Failure) -> bool:
-    """Only a person clears a stop. It is over once they were asked, or the robot has worked."""
-    stops = [fault.step.number for fault in timeline.faults if fault.kind is Break.STOPPED]
+    """Whether a safety stop is still active: no person was asked, and no step has worked since."""
+    stops = [fault.step.number for fault in timeline.faults if fault.kind is FaultKind.STOPPED]
     if not stops:
         return failure.cause is Cause.SAFETY_STOP
     return not any(

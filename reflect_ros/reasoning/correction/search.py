@@ -11,9 +11,9 @@ from unified_planning.model import Fluent, FNode, InstantaneousAction, MinimizeA
 from unified_planning.plans import ActionInstance, SequentialPlan
 from up_fast_downward import FastDownwardPDDLPlanner
 
-from reflect_ros.reasoning.domain.beliefs import World
-from reflect_ros.reasoning.domain.facts import AT, FILLED, HAND_EMPTY, HELD, INSIDE, PLACES, Fact
-from reflect_ros.reasoning.domain.operators import Law, Operator
+from reflect_ros.reasoning.domain.beliefs import BeliefState
+from reflect_ros.reasoning.domain.facts import AT, FILLED, GRIPPER_EMPTY, HELD, INSIDE, PLACES, Fact
+from reflect_ros.reasoning.domain.operators import GroundRule, Operator
 
 # A search takes a tenth of a second. The rest is room for a computer that is busy.
 SEARCH_TIMEOUT = 15.0
@@ -31,15 +31,19 @@ class PlanningProblem:
     """Ground operators as a propositional problem. What is not believed is false."""
 
     def __init__(
-        self, start: World, goal: Sequence[Fact], costs: Mapping[Operator, int], laws: Sequence[Law]
+        self,
+        start: BeliefState,
+        goal: Sequence[Fact],
+        costs: Mapping[Operator, int],
+        rules: Sequence[GroundRule],
     ) -> None:
-        self._start, self._laws = start, laws
+        self._start, self._rules = start, rules
         self._problem = Problem("correction")
-        own_laws = [law for operator in costs for law in operator.laws]
+        own_rules = [rule for operator in costs for rule in operator.rules]
         asked = [
             *goal,
             *(fact for op in costs for obstacle in op.obstacles for fact in obstacle.facts),
-            *(fact for law in (*laws, *own_laws) for fact in law.when),
+            *(fact for rule in (*rules, *own_rules) for fact in rule.when),
         ]
         believed = [
             fact for slot in start.beliefs for fact in start.at(slot) if fact.predicate in PLACES
@@ -47,7 +51,7 @@ class PlanningProblem:
         believed += filter(start.has, (fact._replace(negated=False) for fact in asked))
         believed += (Fact(name, HELD) for name in [start.held] if name)
         made = [fact for op in costs for fact in op.effects]
-        made += (fact for law in (*laws, *own_laws) for fact in law.then)
+        made += (fact for rule in (*rules, *own_rules) for fact in rule.then)
 
         self._atoms: dict[Fact, FNode] = {}
         for fact in dict.fromkeys(chain.from_iterable(map(_parts, (*believed, *made)))):
@@ -83,12 +87,12 @@ class PlanningProblem:
         changes = self._changes(operator.effects)
         for fact, value in changes.items():
             action.add_effect(self._atoms[fact], value)
-        outcomes = [(self._all(law.when, {}), law) for law in operator.laws]
-        for law in self._laws:  # A law acts when a step brings about one of its conditions.
-            if any(self._is_brought_about(fact, changes) for fact in law.when):
-                outcomes.append((self._all(law.when, changes), law))
-        for condition, law in outcomes:
-            for fact, value in self._changes(law.then, mixes=law in operator.laws).items():
+        outcomes = [(self._all(rule.when, {}), rule) for rule in operator.rules]
+        for rule in self._rules:  # A rule fires when a step makes one of its conditions true.
+            if any(self._is_brought_about(fact, changes) for fact in rule.when):
+                outcomes.append((self._all(rule.when, changes), rule))
+        for condition, rule in outcomes:
+            for fact, value in self._changes(rule.then, mixes=rule in operator.rules).items():
                 if fact not in changes and not condition.is_false():
                     action.add_effect(self._atoms[fact], value, condition)
         return action
@@ -98,17 +102,17 @@ class PlanningProblem:
         return bool(self._formula(fact, helpful) != self._formula(fact, {}))
 
     def _changes(self, effects: Sequence[Fact], mixes: bool = True) -> dict[Fact, bool]:
-        """The atoms that effects set, and those that the world's own rules then drop.
+        """The atoms that the effects make true, and those that they exclude and so make false.
 
         Pouring `mixes` liquids, while a faucet flushes out what was there.
         """
         changes = {}
         for atom in self._atoms:
             for effect in effects:
-                probe = World(self._start.names)
-                probe.assume(atom)
-                probe.assume(effect)
-                if not probe.has(atom) and not (
+                scratch = BeliefState(self._start.names)
+                scratch.assume(atom)
+                scratch.assume(effect)
+                if not scratch.has(atom) and not (
                     mixes and atom.predicate == effect.predicate == FILLED
                 ):
                     changes[atom] = False
@@ -129,7 +133,7 @@ class PlanningProblem:
 
         if fact.negated:
             return _logic.Not(self._formula(~fact, changes))
-        if fact == HAND_EMPTY:
+        if fact == GRIPPER_EMPTY:
             return _logic.Not(_logic.Or([value(a) for a in self._atoms if a.predicate == HELD]))
         if fact.predicate not in PLACES:
             return value(fact)
@@ -151,6 +155,6 @@ class PlanningProblem:
 
 def _parts(fact: Fact) -> list[Fact]:
     """The atoms that a fact sets. Filled with water is also filled."""
-    if fact.negated or fact == HAND_EMPTY:
+    if fact.negated or fact == GRIPPER_EMPTY:
         return []
     return [fact, fact._replace(object="")] if fact.predicate == FILLED else [fact]

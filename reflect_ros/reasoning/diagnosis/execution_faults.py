@@ -1,4 +1,4 @@
-"""Execution analysis: from a fault to its cause, trying the deeper causes first."""
+"""Finds the cause of a step's fault, such as `dropped` or `blocked`, and words it."""
 
 import math
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from reflect_ros.reasoning.diagnosis.finding import (
 )
 from reflect_ros.reasoning.diagnosis.plan_faults import PlanAnalysis
 from reflect_ros.reasoning.domain.beliefs import PLACE
-from reflect_ros.reasoning.domain.error_codes import REFUSALS, STOPS, WITHHELD
+from reflect_ros.reasoning.domain.error_codes import NOT_ALLOWED, REFUSALS, STOPS
 from reflect_ros.reasoning.domain.facts import (
     AT,
     CLOSED,
@@ -31,7 +31,13 @@ from reflect_ros.reasoning.domain.facts import (
     the,
 )
 from reflect_ros.reasoning.domain.operators import Obstacle
-from reflect_ros.reasoning.replay.timeline import STOP_EVENTS, Break, Fault, Timeline, is_on_floor
+from reflect_ros.reasoning.replay.timeline import (
+    STOP_EVENTS,
+    FaultKind,
+    StepFault,
+    Timeline,
+    is_on_floor,
+)
 
 _EVENTS = {
     Event.EMPTY_GRASP: "The fingers closed on nothing.",
@@ -44,7 +50,8 @@ _EVENTS = {
 }
 
 
-def explain_fault(fault: Fault, timeline: Timeline) -> Finding:
+def explain_fault(fault: StepFault, timeline: Timeline) -> Finding:
+    """The first cause that fits the fault, with its evidence."""
     analysis = _FaultAnalysis(fault, timeline)
     found = next(filter(None, analysis.candidates()))
     evidence = (*found.evidence, *evidence_for(fault.world, *fault.wanted), *analysis.signals())
@@ -52,37 +59,38 @@ def explain_fault(fault: Fault, timeline: Timeline) -> Finding:
 
 
 class _FaultAnalysis:
-    def __init__(self, fault: Fault, timeline: Timeline) -> None:
+    def __init__(self, fault: StepFault, timeline: Timeline) -> None:
         self.fault, self.timeline = fault, timeline
         self.step, self.world = fault.step, fault.world
         self.record = timeline.records[fault.step]
-        self.names, self.visibility = timeline.domain.names, timeline.episode.visibility
+        self.names, self.visibility = timeline.domain.names, timeline.grounded.visibility
         unmet = (fact for fact in fault.wanted if not fault.world.truth(fact))
         self.fact = next(unmet, None)
         self.error = self.step.subgoal.error or self.step.subgoal.error_code
         self.during = f"during {self.step}" if self.step.subgoal.action else "during the task"
         self.obstacles = [o for o in self.record.obstacles(self.world) if not self._is_harmless(o)]
-        self.obstacles += self._shut_away()
+        self.obstacles += self._closed_containers()
 
     def candidates(self) -> Iterator[Finding | None]:
-        if self.fault.kind is Break.UNDONE:
+        """Tries each cause, in order of priority. None means that one does not fit."""
+        if self.fault.kind is FaultKind.UNDONE:
             yield self._undone()
-        if self.fault.kind is Break.FAILED and self.step.subgoal.error_code in WITHHELD:
+        if self.fault.kind is FaultKind.FAILED and self.step.subgoal.error_code in NOT_ALLOWED:
             yield self._given_up()
-        # Where the goal is as loose as the step, any of the objects would have done.
-        loose = map(self.names.words, ("", *self.timeline.episode.stated.phrases))
+        # If the goal uses the step's vague phrase too, any matching object was acceptable.
+        loose = map(self.names.words, ("", *self.timeline.grounded.stated.phrases))
         if self.step.effects and self.names.words(self.step.vague) not in loose:
             yield self._ambiguous()
-        if self.fault.kind is Break.STOPPED:
+        if self.fault.kind is FaultKind.STOPPED:
             yield self._stopped()
-        if self.fault.kind is Break.LOST:
+        if self.fault.kind is FaultKind.LOST:
             yield self._dropped(self.fault.wanted[0].subject, self.fault.time)
         if self.fact:
             yield self._dropped_on_the_way(self.fact)
             yield self._wrong_object(self.fact)
             yield self._wrong_place(self.fact)
         plan = PlanAnalysis(self.timeline)
-        yield from (plan.unprepared(self.step, o, self.world) for o in self.obstacles)
+        yield from (plan.blame_precondition(self.step, o, self.world) for o in self.obstacles)
         yield self._obstructed()
         if self.fact is None or (self.error and not self.world.refutes(self.fact)):
             yield self._given_up()
@@ -91,7 +99,7 @@ class _FaultAnalysis:
             yield self._no_effect(self.fact)
 
     def signals(self) -> Iterator[Evidence]:
-        """What the robot felt, heard and reported in the step."""
+        """The step's robot events, sounds and reported error."""
         for frame, _ in self.record.frames:
             yield from (Evidence(frame.time, _EVENTS[e]) for e in frame.events if e in _EVENTS)
             if frame.sounds:
@@ -99,9 +107,9 @@ class _FaultAnalysis:
         if error := self.error:
             yield Evidence(self.step.subgoal.end, sentence(f"the robot reported: {error}"))
 
-    def _shut_away(self) -> list[Obstacle]:
-        """An object that is not seen, fetched from something that is shut, is inside that."""
-        steps = self.timeline.episode.steps
+    def _closed_containers(self) -> list[Obstacle]:
+        """Presumes that an unlocated object is in the closed container that the robot went to."""
+        steps = self.timeline.grounded.steps
         moves = takewhile(lambda step: not step.effects, reversed(steps[: steps.index(self.step)]))
         visited = [name for step in moves for name in step.mentions]
         if (
@@ -115,18 +123,18 @@ class _FaultAnalysis:
         ]
 
     def _is_harmless(self, obstacle: Obstacle) -> bool:
-        """A table has room for more, and what belongs in a tray is in nobody's way."""
-        crux, episode = obstacle.crux, self.timeline.episode
-        if obstacle.cause is Cause.OCCUPIED and self.names.is_a(crux.object, "roomy"):
+        """Whether an obstacle is no cause: the place has room, or the task wants it there."""
+        key_fact, grounded = obstacle.key_fact, self.timeline.grounded
+        if obstacle.cause is Cause.OCCUPIED and self.names.is_a(key_fact.object, "roomy"):
             return True
-        if obstacle.live_only and episode.is_told:
+        if obstacle.live_only and grounded.from_captions:
             return True
         if not obstacle.unless_intended:
             return False
-        intended = [fact for goal in episode.goals for fact in goal]
-        if not self.names.is_a(crux.object, "single"):
-            intended += (fact for operator in episode.operators for fact in operator.effects)
-        return any(fact.is_relation and fact.things == crux.things for fact in intended)
+        intended = [fact for goal in grounded.goals for fact in goal]
+        if not self.names.is_a(key_fact.object, "single"):
+            intended += (fact for operator in grounded.operators for fact in operator.effects)
+        return any(fact.is_relation and fact.things == key_fact.things for fact in intended)
 
     def _ambiguous(self) -> Finding:
         meanings = self.names.meanings(self.step.vague)
@@ -137,11 +145,11 @@ class _FaultAnalysis:
 
     def _stopped(self) -> Finding:
         events = [event for frame, _ in self.record.frames for event in frame.events]
-        felt = (event.replace("_", " ") for event in STOP_EVENTS if event in events)
-        stop = next(felt, STOPS.get(self.step.subgoal.error_code, "safety stop"))
+        reported = (event.replace("_", " ") for event in STOP_EVENTS if event in events)
+        stop = next(reported, STOPS.get(self.step.subgoal.error_code, "safety stop"))
         article = "an" if stop.startswith("e") else "a"
         text = f"{article} {stop} halted the robot at {clock(self.fault.time)}, {self.during}"
-        blockers = [o.crux for o in self.obstacles if o.cause and o.crux.is_relation]
+        blockers = [o.key_fact for o in self.obstacles if o.cause and o.key_fact.is_relation]
         if blockers:
             text += f", while {past(blockers[0])}"
         culprits = tuple(fact.subject for fact in blockers[:1])
@@ -157,21 +165,21 @@ class _FaultAnalysis:
         return finding(Cause.DROPPED, self.step, text, (load,), time=time)
 
     def _dropped_on_the_way(self, fact: Fact) -> Finding | None:
-        """Without the gripper's own report, a fall shows by its sound, its place or its time."""
-        parting = self.record.parting(fact.subject)
-        if parting is None or self.world.held:
+        """Infers a drop with no slip event, from its sound, landing place or early time."""
+        separation = self.record.separation(fact.subject)
+        if separation is None or self.world.held:
             return None
         places = [place.object for place in self.world.at((fact.subject, PLACE))]
         on_floor = is_on_floor(fact.subject, self.world, self.names)
-        too_early = self.step.operator is not None and parting.time < self.step.subgoal.end
+        too_early = self.step.operator is not None and separation.time < self.step.subgoal.end
         at_target = fact.object in places or (self.obstacles and not too_early)
         fell = (too_early or self.record.fall_was_heard) and not at_target
-        if on_floor or fact.predicate == HELD or (fell and self._is_unreleased(parting.time)):
-            return self._dropped(fact.subject, parting.time)
+        if on_floor or fact.predicate == HELD or (fell and self._is_unreleased(separation.time)):
+            return self._dropped(fact.subject, separation.time)
         return None
 
     def _is_unreleased(self, time: float) -> bool:
-        """That no release was reported means something only while the gripper was reporting."""
+        """Whether the gripper's signal was working and reported no release."""
         return self.visibility.gripper_reports(time) and not self.record.first(Event.RELEASE)
 
     def _wrong_object(self, fact: Fact) -> Finding | None:
@@ -184,7 +192,7 @@ class _FaultAnalysis:
                 held = Fact(world.held, HELD)
                 wrong = [held] * (is_new and world.held == self.world.held and world.shows(held))
                 wrong = wrong or self._moved_instead(fact)
-            if wrong and self._is_told_apart(fact, wrong[0].subject):
+            if wrong and self._is_distinct(fact, wrong[0].subject):
                 other = wrong[0].subject
                 done = "took" if not fact.is_state else fact.predicate.replace("open", "opened")
                 name = "an unknown object" if other == UNKNOWN_OBJECT else the(other)
@@ -192,18 +200,20 @@ class _FaultAnalysis:
                 evidence = evidence_for(world, wrong[0])
                 culprits = (other, fact.subject)
                 time = frame.time if world.shows(wrong[0]) else None
-                gist = (in_order(other, "instead of", fact.subject),)
-                return finding(Cause.WRONG_OBJECT, self.step, text, culprits, evidence, gist, time)
+                key_phrase = (in_order(other, "instead of", fact.subject),)
+                return finding(
+                    Cause.WRONG_OBJECT, self.step, text, culprits, evidence, key_phrase, time
+                )
         return None
 
-    def _is_told_apart(self, fact: Fact, other: str) -> bool:
-        """The intended object was seen elsewhere, so the other is not the same one misnamed."""
-        return self.visibility.tells_apart(fact.subject, other, self.step.subgoal.start)
+    def _is_distinct(self, fact: Fact, other: str) -> bool:
+        """Whether the intended object was seen elsewhere, so that `other` is not it misnamed."""
+        return self.visibility.are_distinct(fact.subject, other, self.step.subgoal.start)
 
     def _wrong_place(self, fact: Fact) -> Finding | None:
-        """A load set squarely in or on another object was aimed at it; a miss lands anywhere."""
+        """A load centred in or on another object was aimed at it, so the cause is wrong_object."""
         scene, load = self.step.subgoal.scene, fact.subject
-        for place in self.world.at((load, PLACE)) if self.record.parting(load) else ():
+        for place in self.world.at((load, PLACE)) if self.record.separation(load) else ():
             other = place.object
             is_alike = place.predicate == fact.predicate and not self.names.is_a(other, "surface")
             is_at_target = self.world.truth(Fact(other, AT, fact.object))
@@ -212,21 +222,21 @@ class _FaultAnalysis:
                     f"the robot put {the(load)} {fact.predicate} {the(other)} "
                     f"instead of {the(fact.object)} {self.during}"
                 )
-                culprits, time = (other, fact.object), self._first_sign()
-                gist = (in_order(other, "instead of", fact.object),)
-                return finding(Cause.WRONG_OBJECT, self.step, text, culprits, (), gist, time)
+                culprits, time = (other, fact.object), self._release_time()
+                key_phrase = (in_order(other, "instead of", fact.object),)
+                return finding(Cause.WRONG_OBJECT, self.step, text, culprits, (), key_phrase, time)
         return None
 
     def _is_new(self, rival: Fact, fact: Fact) -> bool:
         before = self.record.before.truth(rival)
         is_alike = self.names.noun(rival.subject) == self.names.noun(fact.subject)
-        is_resting = self.world.library.is_resting(rival)
+        is_default = self.world.library.is_default(rival)
         return rival != fact and (
-            before is False or (before is None and is_alike and not is_resting)
+            before is False or (before is None and is_alike and not is_default)
         )
 
     def _moved_instead(self, fact: Fact) -> list[Fact]:
-        """What arrived in the step's place, when the right object was not seen to be held."""
+        """Other objects that arrived at the target, if the right one was not seen to be held."""
         before, held = self.record.before, Fact(fact.subject, HELD)
         if fact.predicate not in PLACES or before.shows(held):
             return []
@@ -236,13 +246,15 @@ class _FaultAnalysis:
     def _obstructed(self) -> Finding | None:
         failed = f"{self.step} failed"
         for cause, codes in REFUSALS.items():
-            if found := [o.crux for o in self.obstacles if o.cause is cause]:
+            if found := [o.key_fact for o in self.obstacles if o.cause is cause]:
                 verb = "was" if cause is Cause.BLOCKED else "was already"
                 role = "in the way" if cause is Cause.BLOCKED else "taking up the place"
                 text = f"{failed} because {listed(fact.worded(verb) for fact in found)}, {role}"
                 culprits = tuple(fact.subject for fact in found)
                 evidence = evidence_for(self.world, *found)
-                return finding(cause, self.step, text, culprits, evidence, time=self._first_sign())
+                return finding(
+                    cause, self.step, text, culprits, evidence, time=self._release_time()
+                )
             if self.step.subgoal.error_code in codes:
                 others = (
                     n for n in self.names.mentioned(self.error) if n not in self.step.mentions
@@ -254,7 +266,7 @@ class _FaultAnalysis:
         place = fact.subject, PLACE
         earlier = (self.record.before, *(world for _, world in self.record.frames[:-1]))
         origin = next(filter(None, (world.at(place) for world in earlier)), None)
-        has_moved = self.record.parting(fact.subject) or origin != self.world.at(place)
+        has_moved = self.record.separation(fact.subject) or origin != self.world.at(place)
         has_moved = has_moved or self._is_displaced(fact.subject)
         if not fact.is_relation or self.world.held == fact.subject or not has_moved:
             return None
@@ -266,21 +278,21 @@ class _FaultAnalysis:
             *(known.predicate for known in self.world.at(place)[:1]),
             *self._upside_down(),
         )
-        evidence = evidence_for(self.world, *(obstacle.crux for obstacle in self.obstacles))
-        time = self._first_sign()
+        evidence = evidence_for(self.world, *(obstacle.key_fact for obstacle in self.obstacles))
+        time = self._release_time()
         return finding(Cause.MISPLACED, self.step, text, fact.things, evidence, key_words, time)
 
     def _is_displaced(self, name: str) -> bool:
-        """Whether it was seen at two places in the step, which shows a move with no gripper."""
+        """Whether it moved by more than its size in the step. This needs no gripper signal."""
         found = (frame.scene.find(name) for frame, _ in self.record.frames if frame.scene)
         seen = [thing for thing in found if thing and thing.seen and thing.center and thing.size]
         return bool(seen) and math.dist(seen[0].center, seen[-1].center) > max(seen[0].size)
 
-    def _first_sign(self) -> float | None:
+    def _release_time(self) -> float | None:
         """When the load was let go, if it was."""
         frames = [frame for frame, _ in self.record.frames if Event.RELEASE in frame.events]
-        parting = self.record.parting(self.fact.subject) if self.fact else None
-        sign = frames[-1] if frames else parting
+        separation = self.record.separation(self.fact.subject) if self.fact else None
+        sign = frames[-1] if frames else separation
         return sign.time if sign else None
 
     def _given_up(self) -> Finding:
@@ -297,11 +309,11 @@ class _FaultAnalysis:
         return finding(Cause.NO_EFFECT, self.step, text, fact.things[:1], (), self._upside_down())
 
     def _because(self) -> str:
-        reasons = [obstacle.crux for obstacle in self.obstacles if obstacle.cause]
+        reasons = [obstacle.key_fact for obstacle in self.obstacles if obstacle.cause]
         return f", because {listed(reasons)}" if reasons else ""
 
     def _upside_down(self) -> tuple[str, ...]:
-        return tuple({obstacle.crux.predicate for obstacle in self.obstacles} & {UPSIDE_DOWN})
+        return tuple({obstacle.key_fact.predicate for obstacle in self.obstacles} & {UPSIDE_DOWN})
 
     def _undone(self) -> Finding:
         fact = self.fault.wanted[0]
@@ -311,7 +323,7 @@ class _FaultAnalysis:
         return finding(cause, self.step, text, fact.things, time=time)
 
     def _last_heard(self, name: str) -> float | None:
-        """When a thing last began to sound by itself. That dates a change which the arm hid."""
+        """When a sound last named the object outside its own steps. It dates a hidden change."""
         noun, onset = self.names.noun(name), None
         sounds: tuple[str, ...] = ()
         for step, record in self.timeline.records.items():

@@ -1,11 +1,11 @@
-"""A failure as the evidence tells it, before any LLM has a say."""
+"""A failure with its evidence and the rules' explanation, before the LLM rewords it."""
 
 from dataclasses import dataclass
 
 from reflect_ros.model.diagnosis import Cause, Evidence, Failure, FailureKind
-from reflect_ros.reasoning.domain.beliefs import World
-from reflect_ros.reasoning.domain.facts import HAND_EMPTY, Fact, listed, sentence, the
-from reflect_ros.reasoning.replay.grounded_task import Step
+from reflect_ros.reasoning.domain.beliefs import BeliefState
+from reflect_ros.reasoning.domain.facts import GRIPPER_EMPTY, Fact, listed, sentence, the
+from reflect_ros.reasoning.replay.grounded_task import GroundedStep
 
 PLANNING_CAUSES = (Cause.MISSING_STEP, Cause.WRONG_ORDER, Cause.WRONG_STEP, Cause.AMBIGUOUS_STEP)
 THEN = " … "
@@ -17,14 +17,14 @@ class Finding:
     explanation: str
     evidence: tuple[Evidence, ...] = ()
     key_words: tuple[str, ...] = ()
-    """What any other explanation must say as well, beside the culprits. See `in_order`."""
-    is_open: bool = False
+    """Words that the LLM's rewording must keep, besides the culprits. See `in_order`."""
+    lacks_cause: bool = False
     """The rules found no cause, and the LLM may name one."""
 
 
 def finding(
     cause: Cause,
-    step: Step,
+    step: GroundedStep,
     explanation: str,
     culprits: tuple[str, ...],
     evidence: tuple[Evidence, ...] = (),
@@ -46,10 +46,10 @@ def kind_of(cause: Cause) -> FailureKind:
     return FailureKind.PLANNING if cause in PLANNING_CAUSES else FailureKind.EXECUTION
 
 
-def actual(world: World, fact: Fact) -> str:
-    """What is so in place of a fact: "the mug is on top of the table, not inside the sink"."""
+def actual(world: BeliefState, fact: Fact) -> str:
+    """Words what holds instead of a fact: "the mug is on top of the table, not inside the sink"."""
     known = world.at(world.slot(fact))
-    if known == [HAND_EMPTY]:
+    if known == [GRIPPER_EMPTY]:
         return "the gripper is empty"
     if not known or (fact.is_relation and fact.subject != known[0].subject):
         return str(~fact)
@@ -58,8 +58,8 @@ def actual(world: World, fact: Fact) -> str:
     return listed(known)
 
 
-def evidence_for(world: World, *facts: Fact) -> tuple[Evidence, ...]:
-    """What is believed about each fact, true or not, with the time since when."""
+def evidence_for(world: BeliefState, *facts: Fact) -> tuple[Evidence, ...]:
+    """Words what is believed about each fact, whether it holds or not, with the belief's time."""
     found = []
     for fact in facts:
         belief = world.belief(fact)

@@ -1,4 +1,4 @@
-"""What is to blame when no step is known to have failed, and yet the goal is not known to hold."""
+"""Finds a cause when no step is known to have failed and the goal is not known to hold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,20 +8,21 @@ from reflect_ros.reasoning.diagnosis.execution_faults import explain_fault
 from reflect_ros.reasoning.diagnosis.finding import Finding, actual, finding, past
 from reflect_ros.reasoning.diagnosis.plan_faults import PlanAnalysis
 from reflect_ros.reasoning.diagnosis.recovery import Recovery
-from reflect_ros.reasoning.domain.beliefs import PLACE, World
-from reflect_ros.reasoning.domain.error_codes import NO_SIGHT, STOPS
+from reflect_ros.reasoning.domain.beliefs import PLACE, BeliefState
+from reflect_ros.reasoning.domain.error_codes import STALE_SCENE, STOPS
 from reflect_ros.reasoning.domain.facts import HELD, PLACES, Fact, listed
-from reflect_ros.reasoning.replay.grounded_task import Step
-from reflect_ros.reasoning.replay.timeline import Break, Fault, Timeline
+from reflect_ros.reasoning.replay.grounded_task import GroundedStep
+from reflect_ros.reasoning.replay.timeline import FaultKind, StepFault, Timeline
 from reflect_ros.reasoning.replay.visibility import is_blind
 
 
-def blame_outcome(timeline: Timeline, world: World, unmet: Sequence[Fact]) -> Finding | None:
-    episode = timeline.episode
-    summary, last = episode.summary, episode.steps[-1]
+def blame_outcome(timeline: Timeline, world: BeliefState, unmet: Sequence[Fact]) -> Finding | None:
+    """Tries an abort, an ungrounded step, the plan, then a rule whose effect did not come."""
+    grounded = timeline.grounded
+    summary, last = grounded.summary, grounded.steps[-1]
     refuted = [fact for fact in unmet if world.refutes(fact)]
     state = listed(actual(world, fact) for fact in refuted)
-    if summary.error_code == NO_SIGHT and (is_blind(summary.final_scene) or not refuted):
+    if summary.error_code == STALE_SCENE and (is_blind(summary.final_scene) or not refuted):
         return None
     if (error := summary.error or summary.error_code) and unmet:
         cause = Cause.SAFETY_STOP if summary.error_code in STOPS else Cause.OTHER
@@ -30,49 +31,57 @@ def blame_outcome(timeline: Timeline, world: World, unmet: Sequence[Fact]) -> Fi
     if last.is_request:
         text = f"a person was asked to help, and the task is not finished yet: {state}"
         return finding(Cause.OTHER, last, text, refuted[0].things) if refuted else None
-    if episode.is_cut_off:  # Only a step that ran can be at fault, and only in a known plan.
-        found = _blame_plan(timeline, world, unmet) if episode.unrun else None
+    if grounded.is_cut_off:  # Only a step that ran can be at fault, and only in a known plan.
+        found = _blame_plan(timeline, world, unmet) if grounded.unrun else None
         return found if found and found.failure.step <= last.number else None
 
-    if found := _blame_unread(timeline, world, refuted) or _blame_plan(timeline, world, unmet):
+    if found := _blame_ungrounded_step(timeline, world, refuted) or _blame_plan(
+        timeline, world, unmet
+    ):
         return _no_later_than(last, found)
-    if refuted and episode.unrun:
-        text = f"the robot stopped before {episode.unrun[0]}, so {state}"
+    if refuted and grounded.unrun:
+        text = f"the robot stopped before {grounded.unrun[0]}, so {state}"
         return finding(Cause.OTHER, last, text, refuted[0].things[:1])
-    return _blame_nature(timeline, world, refuted[0]) if refuted else None
+    return _blame_missing_consequence(timeline, world, refuted[0]) if refuted else None
 
 
-def _no_later_than(last: Step, found: Finding) -> Finding:
+def _no_later_than(last: GroundedStep, found: Finding) -> Finding:
     if found.failure.step <= last.number:
         return found
     return replace(found, failure=replace(found.failure, step=last.number, time=last.subgoal.end))
 
 
-def _blame_unread(timeline: Timeline, world: World, refuted: Sequence[Fact]) -> Finding | None:
+def _blame_ungrounded_step(
+    timeline: Timeline, world: BeliefState, refuted: Sequence[Fact]
+) -> Finding | None:
     for fact in refuted:
-        if step := _unread_step_for(fact, timeline):
+        if step := _ungrounded_step_for(fact, timeline):
             after = timeline.records[step].after
             shown = after if after.refutes(fact) else world
-            fault = Fault(Break.FAILED, step, step.subgoal.end, (fact,), shown)
+            fault = StepFault(FaultKind.FAILED, step, step.subgoal.end, (fact,), shown)
             return explain_fault(fault, timeline)
     return None
 
 
-def _blame_plan(timeline: Timeline, world: World, unmet: Sequence[Fact]) -> Finding | None:
-    """A step that is not understood may have seen to whatever is not seen to be false."""
-    is_read = all(step.operator for step in (*timeline.episode.steps, *timeline.episode.unrun))
-    owed = [f for f in unmet if world.refutes(f) or (is_read and _is_real(f, timeline))]
-    return PlanAnalysis(timeline).unreached(owed, world) if owed else None
+def _blame_plan(timeline: Timeline, world: BeliefState, unmet: Sequence[Fact]) -> Finding | None:
+    """If a step is ungrounded, only refuted facts count: it may have achieved the others."""
+    is_grounded = all(
+        step.operator for step in (*timeline.grounded.steps, *timeline.grounded.unrun)
+    )
+    required = [
+        f for f in unmet if world.refutes(f) or (is_grounded and _names_real_objects(f, timeline))
+    ]
+    return PlanAnalysis(timeline).blame_unmet_goal(required, world) if required else None
 
 
-def _is_real(fact: Fact, timeline: Timeline) -> bool:
-    """A phrase that only the goal has may be a misreading, or another word for a known object."""
-    episode, names = timeline.episode, timeline.domain.names
-    planned = {arg for operator in episode.operators for arg in operator.call.args}
+def _names_real_objects(fact: Fact, timeline: Timeline) -> bool:
+    """False if a phrase that only the goal uses may be a parsing error or another's synonym."""
+    grounded, names = timeline.grounded, timeline.domain.names
+    planned = {arg for operator in grounded.operators for arg in operator.call.args}
     seen = (slot[0] for slot in timeline.world.beliefs)
     if fact.is_relation and names.is_a(fact.subject, "fixed"):
         return False
-    if fact.subject not in names.seen and episode.visibility.loads - planned:
+    if fact.subject not in names.seen and grounded.visibility.loads - planned:
         return False  # What the robot carried may be this, under another name.
     if fact.is_relation and fact.object not in {*planned, *names.seen}:
         ends = timeline.world.at((fact.subject, PLACE))
@@ -81,19 +90,19 @@ def _is_real(fact: Fact, timeline: Timeline) -> bool:
     kinds = (names.library.kinds[kind] for kind in names.kinds(fact.subject))
     if any(kind.vague or kind.states for kind in kinds) or fact.subject in {*planned, *seen}:
         return True
-    # It is no other word for what the plan puts there, if the goal names all of that as well.
-    effects = (effect for operator in episode.operators for effect in operator.effects)
+    # The subject is no synonym for what the plan puts there, if the goal names all of that too.
+    effects = (effect for operator in grounded.operators for effect in operator.effects)
     brought = {effect for effect in effects if fact.is_relation and effect[1:] == fact[1:]}
-    return bool(brought) and brought <= {*episode.goal_in(timeline.world)}
+    return bool(brought) and brought <= {*grounded.goal_in(timeline.world)}
 
 
-def _unread_step_for(fact: Fact, timeline: Timeline) -> Step | None:
-    """The last step that is not understood and that seems meant to make a fact true."""
-    episode = timeline.episode
+def _ungrounded_step_for(fact: Fact, timeline: Timeline) -> GroundedStep | None:
+    """The last ungrounded step that appears intended to make a fact true."""
+    grounded = timeline.grounded
     slot = timeline.world.slot(fact)
     is_skilled = any(timeline.domain.achievers(fact, timeline.domain.library.skills))
-    for step in reversed(episode.steps):
-        if step.number < episode.summary.first_step:
+    for step in reversed(grounded.steps):
+        if step.number < grounded.summary.first_step:
             break
         if slot in map(timeline.world.slot, step.effects):
             break
@@ -105,10 +114,10 @@ def _unread_step_for(fact: Fact, timeline: Timeline) -> Step | None:
     return None
 
 
-def _blame_nature(timeline: Timeline, world: World, fact: Fact) -> Finding:
-    """The plan was right and its steps worked, but what should have followed did not."""
+def _blame_missing_consequence(timeline: Timeline, world: BeliefState, fact: Fact) -> Finding:
+    """For a sound plan whose steps worked, when a fact did not follow or did not last."""
     records, recovery = list(timeline.records.values()), Recovery(timeline)
-    if drop := recovery.lucky_drop(fact.subject, records[-1].step):
+    if drop := recovery.drop_into_place(fact.subject, records[-1].step):
         return explain_fault(drop, timeline)
     problem = actual(world, fact)
     held = [record for record in records if record.after.shows(fact)]
@@ -119,7 +128,7 @@ def _blame_nature(timeline: Timeline, world: World, fact: Fact) -> Finding:
         text = f"after {held[-1].step} {past(fact)}, but in the end {problem}"
         return finding(Cause.OTHER, step, text, fact.things, time=time)
     for record in records:
-        if any(record.after.all_hold(law.when) for law in timeline.domain.laws_giving(fact)):
+        if any(record.after.all_hold(rule.when) for rule in timeline.domain.rules_giving(fact)):
             text = f"{record.step} did not have its effect: {problem}"
             return finding(
                 Cause.NO_EFFECT, record.step, text, (*record.step.mentions, fact.subject)
@@ -127,4 +136,4 @@ def _blame_nature(timeline: Timeline, world: World, fact: Fact) -> Finding:
     if recovery.faults:
         return explain_fault(recovery.faults[0], timeline)
     text = f"every step seems to have worked, and yet {problem}"
-    return replace(finding(Cause.OTHER, records[-1].step, text, fact.things), is_open=True)
+    return replace(finding(Cause.OTHER, records[-1].step, text, fact.things), lacks_cause=True)

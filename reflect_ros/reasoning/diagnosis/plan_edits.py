@@ -1,34 +1,34 @@
-"""Plays plans forward, and lists the small edits that might mend one."""
+"""Simulates a plan symbolically, and generates the small edits that might repair it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from operator import eq
 
-from reflect_ros.reasoning.domain.beliefs import GRIPPER, World
+from reflect_ros.reasoning.domain.beliefs import GRIPPER, BeliefState
 from reflect_ros.reasoning.domain.facts import Fact
 from reflect_ros.reasoning.domain.library import OPPOSITE_SKILLS
 from reflect_ros.reasoning.domain.operators import Domain, Operator
-from reflect_ros.reasoning.replay.grounded_task import Step
+from reflect_ros.reasoning.replay.grounded_task import GroundedStep
 
 MAX_BLOCK = 6
 
-Move = tuple[Step, Operator | None]
+Move = tuple[GroundedStep, Operator | None]
 Plan = tuple[Move, ...]
 
 
 @dataclass(frozen=True)
 class Trial:
-    """A plan played forward, presuming that every step works where it can."""
+    """The result of simulating a plan, in which every step works unless it is impossible."""
 
     plan: Plan
-    worlds: dict[Step, World]
-    """Before each step."""
-    end: World
-    impossible: frozenset[Step]
-    idle: frozenset[Step]
+    worlds: dict[GroundedStep, BeliefState]
+    """The state before each step."""
+    end: BeliefState
+    impossible: frozenset[GroundedStep]
+    idle: frozenset[GroundedStep]
     """Steps whose effect held already."""
-    unwise: frozenset[Step]
+    unwise: frozenset[GroundedStep]
 
     def is_as_sound_as(self, other: "Trial") -> bool:
         return (
@@ -38,13 +38,13 @@ class Trial:
         )
 
 
-def play(plan: Plan, start: World, domain: Domain) -> Trial:
-    nothing = frozenset[Step]()
+def play(plan: Plan, start: BeliefState, domain: Domain) -> Trial:
+    nothing = frozenset[GroundedStep]()
     return play_edit(plan, Trial((), {}, start, nothing, nothing, nothing), domain)
 
 
 def play_edit(plan: Plan, known: Trial, domain: Domain) -> Trial:
-    """The steps before the first that differs from a known trial's are not played again."""
+    """Simulates a plan, reusing the results for the leading steps that it shares with `known`."""
     same = len([*takewhile(bool, map(eq, plan, known.plan))])
     worlds = dict(islice(known.worlds.items(), same))
     world = (known.worlds[known.plan[same][0]] if known.plan[same:] else known.end).copy()
@@ -61,7 +61,7 @@ def play_edit(plan: Plan, known: Trial, domain: Domain) -> Trial:
             if all(_is_likely(fact, world) for fact in operator.effects):
                 idle.add(step)
             hindered = any(
-                not o.cause and o.crux.is_state and all(map(world.truth, o.facts))
+                not o.cause and o.key_fact.is_state and all(map(world.truth, o.facts))
                 for o in operator.obstacles
             )
             is_risky = hindered and _is_relied_on(operator, plan, world)
@@ -71,19 +71,19 @@ def play_edit(plan: Plan, known: Trial, domain: Domain) -> Trial:
     return Trial(plan, worlds, world, frozenset(impossible), frozenset(idle), frozenset(unwise))
 
 
-def _is_relied_on(operator: Operator, plan: Plan, world: World) -> bool:
+def _is_relied_on(operator: Operator, plan: Plan, world: BeliefState) -> bool:
     """Whether it changes something that a step of the plan cannot work without."""
-    needed = (o.crux for _, other in plan if other for o in other.obstacles if o.certain)
+    needed = (o.key_fact for _, other in plan if other for o in other.obstacles if o.certain)
     return bool({*map(world.slot, needed)} & {*map(world.slot, operator.effects)})
 
 
-def _is_likely(fact: Fact, world: World) -> bool:
+def _is_likely(fact: Fact, world: BeliefState) -> bool:
     truth = world.truth(fact)
-    return fact.is_state and world.library.is_resting(fact) if truth is None else truth
+    return fact.is_state and world.library.is_default(fact) if truth is None else truth
 
 
 def reorderings(plan: Plan, near: int) -> Iterator[Plan]:
-    """Each exchange of two neighbouring runs, or of two single steps; the smallest first."""
+    """Each swap of two adjacent blocks of steps, or of two single steps, smallest first."""
     size = len(plan)
     cuts = [
         (start, middle, end)
@@ -110,7 +110,7 @@ def substitutions(plan: Plan, wanted: Sequence[str], domain: Domain) -> Iterator
         step, operator = plan[index]
         if operator is None:
             continue
-        meant = [arg for reading in step.readings for arg in reading.call.args]
+        meant = [arg for interpretation in step.interpretations for arg in interpretation.call.args]
         for old in operator.call.args:
             uses = [
                 i for i, (_, op) in enumerate(plan) if i >= index and op and old in op.call.args
@@ -122,7 +122,7 @@ def substitutions(plan: Plan, wanted: Sequence[str], domain: Domain) -> Iterator
 
 def _replaced(plan: Plan, uses: list[int], old: str, new: str, domain: Domain) -> Iterator[Plan]:
     first = plan[uses[0]][1]
-    builds_on_it = first and first.call.args[1:] == (old,)  # As closing does on putting in.
+    builds_on_it = first and first.call.args[1:] == (old,)  # Then later uses must change too.
     for count in range(len(uses) if builds_on_it else 1, len(uses) + 1):
         for flip in (False, True):
             edited = list(plan)
@@ -136,8 +136,8 @@ def _replaced(plan: Plan, uses: list[int], old: str, new: str, domain: Domain) -
             yield tuple(edited)
 
 
-def reversals(plan: Plan, idle: frozenset[Step], domain: Domain) -> Iterator[Plan]:
-    """The plan with "on" for "in", or with the opposite of a step that does nothing."""
+def reversals(plan: Plan, idle: frozenset[GroundedStep], domain: Domain) -> Iterator[Plan]:
+    """The plan with "on" and "in" swapped in one step, or with a no-op step reversed."""
     for index, (step, operator) in reversed([*enumerate(plan)]):
         if operator and (step in idle or len(operator.call.args) > 1):
             skill = operator.call.skill

@@ -1,13 +1,13 @@
-"""An episode's plan played forward, as it is and with edits."""
+"""Simulates one task's plan, and searches its edits for one that repairs it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from reflect_ros.reasoning.diagnosis import plan_edits as mending
+from reflect_ros.reasoning.diagnosis import plan_edits
 from reflect_ros.reasoning.diagnosis.plan_edits import Plan, Trial
 from reflect_ros.reasoning.domain.facts import Fact
-from reflect_ros.reasoning.replay.grounded_task import Step
+from reflect_ros.reasoning.replay.grounded_task import GroundedStep
 from reflect_ros.reasoning.replay.timeline import Timeline
 
 # These bound the time spent on a long plan. Edits near the failure are tried first.
@@ -18,13 +18,13 @@ EditT = TypeVar("EditT")
 Test = Callable[[Trial], bool]
 
 
-class Rehearsal:
+class PlanSimulator:
     def __init__(self, timeline: Timeline) -> None:
-        self.timeline, self.episode, self.domain = timeline, timeline.episode, timeline.domain
-        first = self.episode.summary.first_step
-        ran = [step for step in self.episode.steps if step.number >= first] or self.episode.steps
+        self.timeline, self.grounded, self.domain = timeline, timeline.grounded, timeline.domain
+        first = self.grounded.summary.first_step
+        ran = [step for step in self.grounded.steps if step.number >= first] or self.grounded.steps
         start = timeline.records[ran[0]].before if first > 1 else timeline.initial
-        steps = [*ran, *self.episode.unrun]
+        steps = [*ran, *self.grounded.unrun]
         self.last = steps[-1]
         self.plan: Plan = tuple(
             (step, step.operator)
@@ -32,30 +32,31 @@ class Rehearsal:
             if step.effects or not step.operator
             if not (following and step.operator and following.operator is step.operator)  # A retry.
         )
-        self.trial = mending.play(self.plan, start, self.domain)
+        self.trial = plan_edits.play(self.plan, start, self.domain)
 
     def play(self, plan: Plan) -> Trial:
-        return mending.play_edit(plan, self.trial, self.domain)
+        return plan_edits.play_edit(plan, self.trial, self.domain)
 
     def reorderings(self, near: int) -> Iterator[Plan]:
-        return self._bounded(mending.reorderings(self.plan, near))
+        return self._bounded(plan_edits.reorderings(self.plan, near))
 
     def reversals(self) -> Iterator[Plan]:
-        edits = mending.reversals(self.plan, self.trial.idle, self.domain)
+        edits = plan_edits.reversals(self.plan, self.trial.idle, self.domain)
         return self._bounded(filter(self._is_sensible, edits))
 
     def substitutions(
         self, wanted: Sequence[str], accept: Callable[[Plan], bool] = bool
     ) -> Iterator[Plan]:
-        edits = islice(mending.substitutions(self.plan, wanted, self.domain), MAX_SUBSTITUTIONS)
+        edits = islice(plan_edits.substitutions(self.plan, wanted, self.domain), MAX_SUBSTITUTIONS)
         return self._bounded(plan for plan in edits if accept(plan) and self._is_sensible(plan))
 
     def missed(self, trial: Trial) -> frozenset[int]:
-        goal = self.episode.goal_in(trial.end)
+        """The indices of the goal's facts that do not hold at the trial's end."""
+        goal = self.grounded.goal_in(trial.end)
         return frozenset(i for i, fact in enumerate(goal) if not trial.end.all_hold((fact,)))
 
-    def mend(self, edits: Iterator[Plan], test: Test) -> Plan | None:
-        """The edit that passes the test, spoils nothing else, and leaves the least undone."""
+    def best_repair(self, edits: Iterator[Plan], test: Test) -> Plan | None:
+        """The edit that passes the test, breaks nothing else, and misses the fewest goal facts."""
         best: tuple[int, Plan] | None = None
         missed = self.missed(self.trial)
         for plan in edits:
@@ -67,9 +68,11 @@ class Rehearsal:
                 best = best if best and best[0] <= len(left) else (len(left), plan)
         return best and best[1]
 
-    def substitute(self, edits: Iterator[Plan], test: Test) -> tuple[Step, str, str, str] | None:
-        """The first step that the mending edit changes, its two objects and its right wording."""
-        plan = self.mend(edits, test)
+    def substitute(
+        self, edits: Iterator[Plan], test: Test
+    ) -> tuple[GroundedStep, str, str, str] | None:
+        """The best repair's first changed step, its old and new object, and its new wording."""
+        plan = self.best_repair(edits, test)
         for (step, old), (_, new) in zip(self.plan, plan or (), strict=False):
             if old and new and new is not old:
                 pairs = list(zip(old.call.args, new.call.args, strict=True))
@@ -77,11 +80,11 @@ class Rehearsal:
                 return step, used, meant, self.domain.worded(new)
         return None
 
-    def gap(self, need: Fact, test: Test) -> Step | None:
-        """The step before which one more belongs, unless it belongs at the end."""
+    def insertion_point(self, need: Fact, test: Test) -> GroundedStep | None:
+        """The step before which to insert one that gives `need`. None for the end, or nowhere."""
         for operator in self.domain.achievers(need, self.domain.skills):
             for index in self._bounded(reversed(range(len(self.plan) + 1))):
-                added = (Step(self.last.subgoal, (operator,)), operator)
+                added = (GroundedStep(self.last.subgoal, (operator,)), operator)
                 trial = self.play((*self.plan[:index], added, *self.plan[index:]))
                 if trial.impossible <= self.trial.impossible and test(trial):
                     return self.plan[index][0] if index < len(self.plan) else None
@@ -91,8 +94,8 @@ class Rehearsal:
         """What the plan would have to bring about: the fact, or the conditions of its rule."""
         worlds = [*self.trial.worlds.values(), self.trial.end]
         lacks = (
-            tuple(condition for condition in law.when if not world.all_hold((condition,)))
-            for law in self.domain.laws_giving(fact)
+            tuple(condition for condition in rule.when if not world.all_hold((condition,)))
+            for rule in self.domain.rules_giving(fact)
             for world in worlds
         )
         planned = {effect for step, _ in self.plan for effect in step.effects}
@@ -105,16 +108,18 @@ class Rehearsal:
         return list(least or (fact,))
 
     def _is_sensible(self, plan: Plan) -> bool:
-        """No edit may switch on a bin or pick up the table."""
+        """Rejects edits such as switching on a bin or picking up the table."""
         world = self.timeline.world
-        spoken = {world.slot(fact) for goal in self.episode.goals for fact in goal}
-        spoken |= {world.slot(f) for law in self.domain.laws for f in law.when} | {*world.beliefs}
+        known_slots = {world.slot(fact) for goal in self.grounded.goals for fact in goal}
+        known_slots |= {world.slot(f) for rule in self.domain.rules for f in rule.when} | {
+            *world.beliefs
+        }
         names = self.domain.names
         for (_, old), (_, new) in zip(self.plan, plan, strict=True):
             for fact in new.effects if new and new is not old else ():
                 name, group = slot = world.slot(fact)
                 groups = (g for kind in names.kinds(name) for g in names.library.kinds[kind].states)
-                if fact.is_state and slot not in spoken and group not in groups:
+                if fact.is_state and slot not in known_slots and group not in groups:
                     return False
                 if not fact.is_state and names.is_a(fact.subject, "fixed"):
                     return False

@@ -1,4 +1,4 @@
-"""What is believed at one moment. A fact is true, false or not known; seen or only presumed."""
+"""The belief state. A fact is true, false or unknown, and either observed or only presumed."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from reflect_ros.reasoning.domain.facts import (
     AT,
     BESIDE,
     FILLED,
-    HAND_EMPTY,
+    GRIPPER_EMPTY,
     HELD,
     INSIDE,
     ON_TOP_OF,
@@ -18,31 +18,35 @@ from reflect_ros.reasoning.domain.facts import (
 from reflect_ros.reasoning.domain.names import Names
 
 Slot = tuple[str, str]
-"""An object and one aspect of it. What is learnt of an aspect replaces what was believed."""
+"""A state variable: an object, and its PLACE, its NEIGHBOURS or one of its groups of states."""
 GRIPPER: Slot = ("", HELD)
 PLACE, NEIGHBOURS = "#place", "#neighbours"
 _LEVEL = (Predicate.LEFT_OF, Predicate.RIGHT_OF)
 
 
 class Belief(NamedTuple):
+    """The value of one slot, whether it was observed, and the time of its last update."""
+
     facts: frozenset[Fact]
     seen: bool = False
     time: float = 0.0
 
 
 def _may_be_alike(content: str, other: str) -> bool:
-    """Distilled water is water, and anything is a liquid."""
+    """Whether two contents may be the same: "water" matches "distilled water" and "liquid"."""
     words, others = (set(text.split()) - {"liquid"} for text in (content, other))
     return words <= others or others <= words
 
 
-class World:
+class BeliefState:
+    """What is believed about every object at one moment. Variables call it `world`."""
+
     def __init__(self, names: Names, beliefs: dict[Slot, Belief] | None = None) -> None:
         self.names, self.library = names, names.library
         self.beliefs = beliefs or {}
 
-    def copy(self) -> "World":
-        return World(self.names, dict(self.beliefs))
+    def copy(self) -> "BeliefState":
+        return BeliefState(self.names, dict(self.beliefs))
 
     def slot(self, fact: Fact) -> Slot:
         if fact.predicate == HELD:
@@ -61,8 +65,8 @@ class World:
 
     @property
     def held(self) -> str:
-        grip = min(self.beliefs[GRIPPER].facts) if GRIPPER in self.beliefs else HAND_EMPTY
-        return "" if grip == HAND_EMPTY else grip.subject
+        grip = min(self.beliefs[GRIPPER].facts) if GRIPPER in self.beliefs else GRIPPER_EMPTY
+        return "" if grip == GRIPPER_EMPTY else grip.subject
 
     def has(self, fact: Fact) -> bool:
         """Whether the fact itself is believed, as opposed to following from others."""
@@ -71,6 +75,7 @@ class World:
         return bool(self.truth(fact))
 
     def truth(self, fact: Fact) -> bool | None:
+        """None if unknown. A placement also holds through a chain of supports or containers."""
         if fact.negated:
             opposite = self.truth(~fact)
             return None if opposite is None else not opposite
@@ -81,7 +86,7 @@ class World:
             return bool(self._chain(fact))
         if fact.predicate in BESIDE:
             return self._is_beside(fact, belief)
-        if fact.predicate == FILLED:  # A camera often sees that a thing is full, but not of what.
+        if fact.predicate == FILLED:  # A camera often sees that a vessel is full, not of what.
             return any(
                 known.predicate == FILLED and _may_be_alike(known.object, fact.object)
                 for known in belief.facts
@@ -89,7 +94,7 @@ class World:
         return fact in belief.facts
 
     def all_hold(self, facts: Iterable[Fact]) -> bool:
-        """As a condition, "not ..." holds until the opposite is known."""
+        """Tests conditions. A negated one holds unless its opposite is known to be true."""
         return all(not self.truth(~fact) if fact.negated else self.truth(fact) for fact in facts)
 
     def is_seen(self, fact: Fact) -> bool:
@@ -101,13 +106,15 @@ class World:
         return self.truth(fact) is not None and all(belief.seen for belief in beliefs)
 
     def shows(self, fact: Fact) -> bool:
+        """Whether the fact was observed to be true."""
         return self.truth(fact) is True and self.is_seen(fact)
 
     def refutes(self, fact: Fact) -> bool:
+        """Whether the fact was observed to be false."""
         return self.truth(fact) is False and self.is_seen(fact)
 
     def assume(self, fact: Fact, seen: bool = False, time: float = 0.0) -> None:
-        """Makes a fact true, and with it untrue whatever it excludes."""
+        """Makes a fact true, replacing the facts that it excludes."""
         slot = self.slot(fact)
         if fact.negated:
             if self.truth(fact) is False:
@@ -120,24 +127,26 @@ class World:
             self.believe(slot, Belief(frozenset((fact,)), seen, time))
 
     def believe(self, slot: Slot, belief: Belief) -> None:
+        """Sets a slot. Giving the held object a place empties the gripper."""
         self.beliefs[slot] = belief
         if slot[1] == PLACE and slot[0] == self.held:
-            self.beliefs[GRIPPER] = belief._replace(facts=frozenset((HAND_EMPTY,)))
+            self.beliefs[GRIPPER] = belief._replace(facts=frozenset((GRIPPER_EMPTY,)))
 
-    def unsee(self, slots: Iterable[Slot]) -> None:
-        """These may have changed since they were seen, so they are now only presumed."""
+    def mark_presumed(self, slots: Iterable[Slot]) -> None:
+        """Keeps the slots' values, but no longer counts them as observed."""
         for slot in [slot for slot in slots if slot in self.beliefs]:
             self.beliefs[slot] = self.beliefs[slot]._replace(seen=False)
 
     def is_carried(self, place: Fact) -> bool:
-        """Whether a thing goes wherever its support does, and is not just perched on it."""
+        """Whether the object moves with its support: it is inside it, or on a flat one."""
         is_dish = place.predicate == ON_TOP_OF and self.names.is_a(place.object, "flat")
         return is_dish or place.predicate == INSIDE
 
     def _has_its_objects(self, fact: Fact) -> bool:
-        """A place that was never seen may be just where the load is, under another name or none.
+        """Whether enough of the fact's objects were observed to decide it.
 
-        Only the gripper and the floor cannot be mistaken for it.
+        A place that was never detected may be where the load is, under another name or none. So a
+        placement there is decided only if the load is in the gripper or on the floor.
         """
         if self.names.seen.issuperset(fact.things):
             return True
@@ -149,12 +158,12 @@ class World:
     def _hold(self, fact: Fact, belief: Belief) -> None:
         self.beliefs.pop((self.held, PLACE), None)
         self.beliefs[GRIPPER] = belief
-        if fact != HAND_EMPTY:
+        if fact != GRIPPER_EMPTY:
             self.beliefs[fact.subject, PLACE] = belief
             self.beliefs[fact.subject, NEIGHBOURS] = Belief(frozenset(), time=belief.time)
 
     def _chain(self, fact: Fact, visited: tuple[str, ...] = ()) -> list[Belief]:
-        """The beliefs that make a placement true. What rests on a plate in a box is in the box."""
+        """The beliefs that make a placement true: a cup on a plate in a box is in the box."""
         belief = self.belief(fact)
         if belief is None or fact.subject in visited:
             return []
@@ -173,12 +182,12 @@ class World:
         return []
 
     def _is_stack(self, place: Fact, base: str) -> bool:
-        """A box on a box on a pallet is on the pallet."""
+        """Whether like objects are stacked: a box on a box on a pallet is on the pallet."""
         is_alike = self.names.noun(place.subject) == self.names.noun(place.object)
         return is_alike and self.names.is_a(base, "flat") and not self.names.is_a(base, "single")
 
     def _is_beside(self, fact: Fact, belief: Belief) -> bool | None:
-        """Both objects keep the relations between them, and the later look decides."""
+        """A relation is stored under both of its objects. The later observation decides."""
         other = self.beliefs.get((fact.object, NEIGHBOURS))
         if fact in belief.facts and (not other or fact in other.facts or other.time < belief.time):
             return True

@@ -1,12 +1,12 @@
-"""What the error codes of `execute_skill` say of a cause. An error's prose says nothing."""
+"""Maps the error codes of `execute_skill` to causes. An error's message is never parsed."""
 
 from reflect_ros.model.diagnosis import Cause
 
 STOPS = {"safety_stop": "safety stop", "force_limit": "collision"}
-"""Each with what an explanation calls it."""
+"""The codes of a safety stop, each with the words that an explanation uses for it."""
 REFUSALS = {Cause.BLOCKED: ("path_blocked", "blocked"), Cause.OCCUPIED: ("no_room", "occupied")}
-"""Our skill server's code, and the cause's own name, which any other server may use."""
-NO_SIGHT = "stale_scene"
-"""A sense had failed, which is never the robot's failure."""
-WITHHELD = (NO_SIGHT, "refused", "cancelled")
-"""The step was not allowed to run or to go on, so nothing in the scene is why it failed."""
+"""For each cause: our skill server's code, then the cause's name, which other servers may send."""
+STALE_SCENE = "stale_scene"
+"""A sensor failed. That is never reported as the robot's failure."""
+NOT_ALLOWED = (STALE_SCENE, "refused", "cancelled")
+"""The step was not allowed to start or continue, so the scene is not searched for a cause."""

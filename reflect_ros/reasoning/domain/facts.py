@@ -1,4 +1,4 @@
-"""The statements that goals, preconditions and observations are all made of."""
+"""Facts, which make up goals, preconditions and observations, and their wording in English."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -54,21 +54,22 @@ class Fact(NamedTuple):
 
     @property
     def things(self) -> tuple[str, ...]:
+        """The objects that the fact is about."""
         if self.subject == NOTHING:
             return ()
         return (self.subject, self.object) if self.is_relation else (self.subject,)
 
     def bound(self, names: Mapping[str, str]) -> "Fact":
-        """With its variables or phrases replaced."""
+        """The fact with its variables or phrases replaced by the given names."""
         subject, other = (names.get(name, name) for name in (self.subject, self.object))
         return Fact(subject, self.predicate, other, self.negated)
 
 
-HAND_EMPTY = Fact(NOTHING, HELD)
+GRIPPER_EMPTY = Fact(NOTHING, HELD)
 
 
 def the(name: str) -> str:
-    """A name as it stands in a sentence: "the mug", but "slot 3"."""
+    """A name with its article, unless it ends in a label: "the mug", but "slot 3"."""
     if not name or name == NOTHING:
         return name
     label = name.rpartition(" ")[2]
@@ -76,9 +77,11 @@ def the(name: str) -> str:
 
 
 def listed(parts: Iterable[object]) -> str:
+    """Joins the distinct parts as "a, b and c"."""
     *most, last = [*dict.fromkeys(map(str, parts))] or [""]
     return f"{', '.join(most)} and {last}" if most else last
 
 
 def sentence(text: str) -> str:
+    """The text with a capital letter and a full stop."""
     return f"{text[:1].upper()}{text[1:].rstrip('.')}."

@@ -1,4 +1,4 @@
-"""The library of skills, kinds and states: the built-in files, and the user's on top."""
+"""The schema and loader of the skill library. docs/skills.md explains its YAML fields."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -28,29 +28,31 @@ class Rule(Section):
     then: tuple[str, ...]
 
 
-class Hindrance(Section):
+class ObstacleSpec(Section):
+    """An entry of `prevented_by`, `hindered_by` or `unwise`."""
+
     when: tuple[str, ...]
-    """The last of these is the one to put right."""
+    """The last of these is the one that a correction must make false."""
     cause: Cause | None = None
-    """None where the plan should have seen to it."""
+    """The cause to report. None means that the plan should have removed the obstacle."""
     unless_intended: bool = False
     live_only: bool = False
-    """True of this cell's robot, so it explains no failure in a file of captions."""
+    """Applies only to this cell's robot, so it is ignored for a file of captions."""
     only_for: dict[str, str] = {}
-    """The kind that an argument must be of."""
+    """Applies only if each of these arguments is of the given kind."""
 
 
 class Skill(Section):
     args: tuple[str, ...] = ()
     wordings: tuple[str, ...]
     needs: tuple[str, ...] = ()
-    prevented_by: tuple[Hindrance, ...] = ()
-    hindered_by: tuple[Hindrance, ...] = ()
-    unwise: tuple[Hindrance, ...] = ()
+    prevented_by: tuple[ObstacleSpec, ...] = ()
+    hindered_by: tuple[ObstacleSpec, ...] = ()
+    unwise: tuple[ObstacleSpec, ...] = ()
     effects: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()
     usually: dict[str, str] = {}
-    """The kind to try for an argument that the wanted effect leaves open."""
+    """The kind of object to try for an argument that the wanted effect does not fix."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -60,8 +62,8 @@ class Skill(Section):
             wording_pattern(wording)
         if not self.wordings or re.search(r"[(\[]|\{_", self.wordings[0]):
             raise ValueError("the first wording must be plain, with no choices")
-        if strays := set(re.findall(r"\{(\w+)\}", " ".join(self.effects))) - set(self.args):
-            raise ValueError(f"an effect names {{{min(strays)}}}, which is not among the args")
+        if undeclared := set(re.findall(r"\{(\w+)\}", " ".join(self.effects))) - set(self.args):
+            raise ValueError(f"an effect names {{{min(undeclared)}}}, which is not among the args")
         return self
 
     def text(self, args: tuple[str, ...]) -> str:
@@ -73,7 +75,7 @@ class Kind(Section):
     vague: bool = False
     """Plans use the kind's own name for its members, as with "fruit"."""
     everyday: bool = False
-    """A detector knows these well, so it must prefer a member's name to the other members'."""
+    """The detector knows these well, so a box must score best for the name that it is given."""
     alike: bool = False
     """A goal may call a member by any of the kind's names."""
     states: tuple[str, ...] = ()
@@ -106,8 +108,8 @@ class Library(Section):
     def _statements(self) -> Iterator[str]:
         for skill in self.skills.values():
             yield from (*skill.needs, *skill.effects)
-            for hindrance in (*skill.prevented_by, *skill.hindered_by, *skill.unwise):
-                yield from hindrance.when
+            for spec in (*skill.prevented_by, *skill.hindered_by, *skill.unwise):
+                yield from spec.when
         owners: list[Skill | Kind] = [*self.skills.values(), *self.kinds.values()]
         for rule in (rule for owner in owners for rule in owner.rules):
             yield from (*rule.when, *rule.then)
@@ -123,7 +125,7 @@ class Library(Section):
 
     @cached_property
     def pattern(self) -> Callable[[str], Fact]:
-        """Reads a statement of the library, such as "{object} is inside {place}"."""
+        """Parses a statement of the library, such as "{object} is inside {place}"."""
         return cache(self._read)
 
     def _read(self, text: str) -> Fact:
@@ -140,7 +142,7 @@ class Library(Section):
         return Fact(subject, (relation or HELD).removesuffix(" with"), other or "", bool(negated))
 
     def state(self, subject: str, words: str) -> Fact:
-        """A state in the library's wording, or in its own where the library lacks it."""
+        """Parses a state into the library's name for it. An unlisted state keeps its words."""
         if content := re.fullmatch(r"(?:filled|full) (?:with|of) (?:the |some )?(.+)", words):
             return Fact(subject, FILLED, content[1])
         words = re.sub(r"^(fully|completely|now|still|properly) ", "", words)
@@ -162,14 +164,14 @@ class Library(Section):
         return Fact(fact.subject, f"not {plain}" if plain == fact.predicate else plain)
 
     def group(self, state: str) -> str:
-        """The name of the states that exclude this one."""
+        """The name of this state's group of mutually exclusive states."""
         return self._groups.get(state) or state.removeprefix("not ")
 
     def knows(self, state: str) -> bool:
         return state in self._groups
 
-    def is_resting(self, fact: Fact) -> bool:
-        """Whether this may be so without any step having made it so."""
+    def is_default(self, fact: Fact) -> bool:
+        """Whether the state can hold without any step causing it, as "closed" or "off" can."""
         group = self.states.get(self.group(fact.predicate))
         first = next(iter(group)) if group else f"not {self.group(fact.predicate)}"
         return fact.negated or fact.predicate == first
@@ -177,7 +179,7 @@ class Library(Section):
 
 @cache
 def wording_pattern(wording: str) -> re.Pattern[str]:
-    """The regular expression for a wording. It matches a step that has a space in front."""
+    """Compiles a wording. The step to be matched must be given with a leading space."""
     if not re.fullmatch(r"[\w '|(){}\[\]-]+", wording):
         raise ValueError(f"`{wording}` may hold only words, {{args}}, (a|b) and [a]")
     pattern = f" {wording.casefold()}".replace("(", "(?:")
@@ -190,6 +192,7 @@ def wording_pattern(wording: str) -> re.Pattern[str]:
 
 @cache
 def load_library(extra: tuple[Path, ...] = ()) -> Library:
+    """The built-in library, extended by the user's files. Raises InputError for a bad file."""
     content = read_yaml(DATA / "skills.yaml") | read_yaml(DATA / "kinds.yaml")
     library = validate(Library, content, DATA)
     for path in extra:
@@ -204,7 +207,7 @@ def require_skills(library: Library, skills: tuple[str, ...]) -> None:
 
 
 def _merged(base: Any, addition: Any) -> Any:
-    """Mappings merge and lists grow, so a user's file only says what is new."""
+    """Merges mappings and appends to lists, so that a user's file need only hold what is new."""
     if isinstance(base, dict) and isinstance(addition, dict):
         return base | {key: _merged(base.get(key), value) for key, value in addition.items()}
     if isinstance(base, list) and isinstance(addition, list):

@@ -1,4 +1,4 @@
-"""Which objects a phrase can mean. "Burner" can be the left burner; "right burner" cannot."""
+"""Resolves phrases to objects: "burner" can mean the left burner, and "right burner" cannot."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -13,9 +13,9 @@ ANYTHING = ("object", "item", "thing", "something", "one")
 _ANY_LOAD = ("part", "workpiece", "piece", "product", "component", "sample", "unit")
 _ORDINAL = re.compile(r"^(second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|\d+th) ")
 _DETERMINER = re.compile(r"^(?:(?:the|an?|some|any|its|their|my|your|our|this|that|one of the) )+")
-# What follows these describes the object and is not its noun: "knife with blue handle".
+# A trailing description, which does not hold the head noun: "knife with blue handle".
 _DESCRIPTION = re.compile(r" (?:with|on|in|from|for|of) .*")
-# A part or piece stands for the whole where the scene does not name both.
+# A part or piece means the whole object, unless the scene names both.
 _PARTS = ("door", "lid", "knob", "switch", "handle", "pan", "bed", "platform", "deck")
 _ANY_MACHINE = {"machine", "safety", "guard", "front", "sliding"}
 _PIECES = ("slice", "piece")
@@ -28,6 +28,7 @@ def plain(text: str) -> str:
 
 
 def bare(phrase: str) -> str:
+    """The plain phrase without its leading article or other determiner."""
     return _DETERMINER.sub("", plain(phrase))
 
 
@@ -43,13 +44,13 @@ def _singular(word: str) -> str:
 
 
 class Names:
-    """The objects of one episode: those seen, then those that only the task speaks of."""
+    """The objects of one episode: those observed, then those that only the task names."""
 
     def __init__(self, library: Library, seen: Iterable[str] = ()) -> None:
         self.library = library
         self.objects = list(dict.fromkeys(seen))
         self.seen = set(self.objects)
-        """Nothing is concluded about any other."""
+        """The objects that were observed. Nothing is concluded about any other."""
         self._aliases: dict[str, str] = {}
         self._kinds: dict[str, frozenset[str]] = {}
         self._nouns: dict[str, str] = {}
@@ -57,7 +58,11 @@ class Names:
     def learn_task(
         self, planned: Sequence[str], wanted: Sequence[str], loads: Collection[str] = ()
     ) -> None:
-        """The goal's exact phrases come first, so that a plan's vague ones can mean them."""
+        """Registers the phrases of the plan and the goal, each as an alias or as a new object.
+
+        The goal's exact phrases go first, so that the plan's vague ones can resolve to them.
+        `loads` are the objects that the gripper held.
+        """
         said = list(dict.fromkeys((*planned, *wanted)))
         for phrase in said:
             if not self.meanings(phrase) and (name := self._compound_name(phrase, said, loads)):
@@ -73,14 +78,14 @@ class Names:
         self._learn(exact)
         self._learn(planned)
         taken = {name for phrase in wanted for name in self.meanings(phrase)}
-        for phrase in short:  # A goal's "outfeed" is the outfeed conveyor, if nothing else is.
+        for phrase in short:  # "Outfeed" means "outfeed conveyor", if that is the only match.
             longer = set(self._longer_names(phrase, self.objects)) - taken
             if len(longer) == 1 and not self.meanings(phrase) and not self.kinds(phrase):
                 self._aliases[phrase] = longer.pop()
         self._learn(wanted)
 
     def _alike(self, phrase: str, planned: Sequence[str]) -> set[str]:
-        """What the goal's "box" or "machine" may be, where nothing else is called so."""
+        """The objects of the same `alike` kind as a phrase: a carton for the goal's "box"."""
         kinds = {kind for kind in self.kinds(phrase) if self.library.kinds[kind].alike}
         details = set(self.words(phrase)) - {self.noun(phrase)}
 
@@ -93,7 +98,7 @@ class Names:
         return [name for name in names if set(self.words(phrase)) < set(self.words(name))]
 
     def _learn(self, phrases: Iterable[str]) -> None:
-        """Takes in the phrases of one text. Those that mean no known object become objects."""
+        """Registers the phrases of one text. One that matches no known object becomes one."""
         phrases = [phrase for phrase in dict.fromkeys(phrases) if phrase not in PRONOUNS]
         for phrase in sorted(phrases, key=lambda text: (self.is_vague(text), -len(text.split()))):
             if self.meanings(phrase):
@@ -104,6 +109,7 @@ class Names:
                 self.objects.append(phrase)
 
     def meanings(self, phrase: str) -> list[str]:
+        """The objects that a phrase can refer to."""
         phrase = self._aliases.get(phrase, phrase)
         if phrase in self.objects:
             copies = (phrase, *(f"{phrase} {piece}" for piece in _PIECES))
@@ -127,17 +133,18 @@ class Names:
         )
 
     def describes(self, phrase: str, name: str) -> bool:
-        """Whether `name` is `phrase` said more fully."""
+        """Whether `name` has the noun and all the words of `phrase`: "red apple" for "apple"."""
         same_noun = self.noun(phrase) == self.noun(name)
         return same_noun and set(self.words(phrase)) <= set(self.words(name))
 
     def is_plural(self, phrase: str) -> bool:
-        """Whether it ends in a plural of the objects' own noun: "vials", but not "lens"."""
+        """Whether it ends in a plural that is not an object's own name: "vials", but not "lens"."""
         last = phrase.rpartition(" ")[2]
         is_own = any(last in name.split() for name in self.meanings(phrase))
         return _singular(last) != last and not is_own
 
     def is_vague(self, phrase: str) -> bool:
+        """Whether the phrase names only a category, such as "fruit" or "object"."""
         kind = self.library.kinds.get(_singular(phrase))
         return phrase in ANYTHING or bool(kind and kind.vague)
 
@@ -155,7 +162,7 @@ class Names:
         return kind in self.kinds(name)
 
     def may_be_alike(self, name: str, other: str) -> bool:
-        """Whether they may be two words for one thing: the library does not tell them apart."""
+        """Whether two names may mean one object: the library does not give them distinct kinds."""
         kinds, others = (self.kinds(each) - {"fixed"} for each in (name, other))
         return not (kinds and others and kinds.isdisjoint(others))
 
@@ -163,14 +170,14 @@ class Names:
         return [name for name in self.objects if self.is_a(name, kind)]
 
     def is_part(self, name: str, whole: str) -> bool:
-        """Whether this is a place within that, as "rack slot 4" or a lathe's chuck is."""
+        """Whether `name` is a place within `whole`, like "rack slot 4" or a lathe's chuck."""
         if self.is_a(name, "workholder") and self.is_a(whole, "machine_tool"):
             return True
         is_place = self.kinds(name) & {"compartment", "holder"}
         return bool(is_place) and self.noun(whole) in set(self.words(name)) - {self.noun(name)}
 
     def door_of(self, name: str) -> str:
-        """The object that opens and closes for this one: "cnc door" for "cnc mill", or itself."""
+        """The object's door or lid ("cnc door" for "cnc mill"), or else the object itself."""
         own = set(self.words(name))
         for door in (*self.members("guard"), *self.members("lid")):
             owner = set(self.words(door)[:-1]) - _ANY_MACHINE
@@ -180,6 +187,7 @@ class Names:
         return name
 
     def words(self, text: str) -> list[str]:
+        """The words of a text, in the singular and with synonyms replaced."""
         synonyms = self.library.synonyms
         words = [synonyms.get(word, word) for word in map(_singular, re.findall(r"\w+", text))]
         ending = " ".join(words[-2:])
@@ -198,7 +206,7 @@ class Names:
         return words
 
     def _shorter_name(self, phrase: str, others: Sequence[str]) -> str | None:
-        """The object that a fuller phrase means, unless the same text tells two such apart."""
+        """The object that a longer phrase means, unless another phrase in the text fits it too."""
         whole, _, part = phrase.rpartition(" ")
         if part in _PARTS + _PIECES and (self.meanings(whole) or whole in others):
             return whole
@@ -211,7 +219,7 @@ class Names:
     def _compound_name(
         self, phrase: str, others: Sequence[str], loads: Collection[str]
     ) -> str | None:
-        """The "milk" is the milk carton and the "shelf" the bookshelf, unless the task has both."""
+        """Resolves "milk" to "milk carton" or "shelf" to "bookshelf", unless the task uses both."""
         is_place = self.kinds(phrase) & {"flat", "holder", "container"}
 
         def fits(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The library applied to one episode's objects: what each call needs, and what follows from it."""
+"""The library grounded on one episode's objects: each skill call's preconditions and effects."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from reflect_ros.model.diagnosis import Cause, SkillCall
-from reflect_ros.reasoning.domain.beliefs import World
+from reflect_ros.reasoning.domain.beliefs import BeliefState
 from reflect_ros.reasoning.domain.facts import (
     CLOSED,
     FILLED,
-    HAND_EMPTY,
+    GRIPPER_EMPTY,
     HELD,
     INSIDE,
     ON_TOP_OF,
@@ -19,7 +19,7 @@ from reflect_ros.reasoning.domain.facts import (
     Fact,
     the,
 )
-from reflect_ros.reasoning.domain.library import Hindrance, Rule, Skill
+from reflect_ros.reasoning.domain.library import ObstacleSpec, Rule, Skill
 from reflect_ros.reasoning.domain.names import Names
 
 _LIQUID = "{liquid}"
@@ -27,8 +27,8 @@ _JAWS = {"clamped": CLOSED, "tight": CLOSED, "unclamped": "open", "loose": "open
 
 
 @dataclass(frozen=True)
-class Law:
-    """Whenever all of `when` hold, so does `then`."""
+class GroundRule:
+    """A library rule with its variables bound. If all of `when` hold, `then` becomes true."""
 
     when: tuple[Fact, ...]
     then: tuple[Fact, ...]
@@ -36,48 +36,52 @@ class Law:
 
 @dataclass(frozen=True)
 class Obstacle:
-    """A step may fail while all of these hold. The last is the one to put right."""
+    """A negative precondition: the step may fail while all of `facts` hold."""
 
     facts: tuple[Fact, ...]
     certain: bool = False
+    """The step cannot work at all. The fields below are those of `ObstacleSpec`."""
     cause: Cause | None = None
     unless_intended: bool = False
     live_only: bool = False
 
     @property
-    def crux(self) -> Fact:
+    def key_fact(self) -> Fact:
+        """The fact to make false in order to remove the obstacle."""
         return self.facts[-1]
 
 
 @dataclass(frozen=True, eq=False)
 class Operator:
-    """A skill with its arguments. The domain makes each once, so identity is equality."""
+    """A skill with its arguments. `Domain` caches operators, so they are compared by identity."""
 
     call: SkillCall
     effects: tuple[Fact, ...] = ()
     obstacles: tuple[Obstacle, ...] = ()
-    laws: tuple[Law, ...] = ()
+    rules: tuple[GroundRule, ...] = ()
     unwise: tuple[Obstacle, ...] = ()
-    """These explain no failure, but a correction avoids them."""
+    """Conditions that a correction avoids. They are never reported as a failure's cause."""
 
 
 class Domain:
+    """The planning domain of one episode: its objects, operators and rules."""
+
     def __init__(self, names: Names, liquids: Iterable[str] = ()) -> None:
         self.names = names
         self.library = names.library
         self.skills = dict(self.library.skills)
         self._liquids = list(liquids)
         self._operators: dict[tuple[str, tuple[str, ...]], Operator] = {}
-        self.laws = [
-            law
+        self.rules = [
+            rule
             for title, kind in self.library.kinds.items()
             if kind.rules and names.members(title)
-            for law in self._laws(kind.rules, {})
+            for rule in self._ground_rules(kind.rules, {})
         ]
-        self._liquids += (fact.object for law in self.laws for fact in law.then if fact.object)
+        self._liquids += (fact.object for rule in self.rules for fact in rule.then if fact.object)
 
     def canonical(self, fact: Fact) -> Fact:
-        """In its one wording: nothing is inside a table, and a lathe is shut if its door is."""
+        """Normalises a fact: "in" a table becomes "on" it, and a closed lathe its closed door."""
         if fact.predicate in _JAWS and self.names.is_a(fact.subject, "workholder"):
             return fact._replace(predicate=_JAWS[fact.predicate])
         if self.library.group(fact.predicate) == self.library.group(CLOSED):
@@ -97,26 +101,28 @@ class Domain:
         return self._operators[name, args]
 
     def on_slice_of(self, whole: str, operator: Operator) -> Operator:
-        """The same call, which can work only once `whole` has been sliced."""
+        """The operator with one more precondition: that `whole` has been sliced."""
         key = f"{operator.call.skill} a slice", operator.call.args
         obstacles = (*operator.obstacles, Obstacle((~Fact(whole, SLICED),)))
         return self._operators.setdefault(key, replace(operator, obstacles=obstacles))
 
-    def play(self, world: World, operator: Operator, time: float = 0.0) -> None:
-        """Presumes that a step worked, with all that follows from it."""
-        follows = [fact for law in operator.laws if world.all_hold(law.when) for fact in law.then]
+    def play(self, world: BeliefState, operator: Operator, time: float = 0.0) -> None:
+        """Applies an operator's effects and then the rules to `world`, as presumed facts."""
+        follows = [
+            fact for rule in operator.rules if world.all_hold(rule.when) for fact in rule.then
+        ]
         _presume(world, (*operator.effects, *follows), time)
-        self.let_act(world, time)
+        self.apply_rules(world, time)
 
-    def let_act(self, world: World, time: float = 0.0) -> None:
-        """Presumes that running faucets and machines have done their work."""
-        active = [law for law in self.laws if world.all_hold(law.when)]
-        _presume(world, (fact for law in active for fact in law.then), time)
+    def apply_rules(self, world: BeliefState, time: float = 0.0) -> None:
+        """Applies each rule whose conditions hold, such as a running faucet filling a pot."""
+        active = [rule for rule in self.rules if world.all_hold(rule.when)]
+        _presume(world, (fact for rule in active for fact in rule.then), time)
 
     def achievers(
         self, fact: Fact, skills: Iterable[str], spare: Sequence[str] = ()
     ) -> Iterator[Operator]:
-        """The calls that can make a fact true. `spare` objects are tried for open arguments."""
+        """The calls that can make a fact true. `spare` objects are tried for unbound arguments."""
         for name in skills:
             skill = self.skills[name]
             for text in (*skill.effects, *(text for rule in skill.rules for text in rule.then)):
@@ -133,11 +139,11 @@ class Domain:
                 distinct = (args for args in product(*choices) if len({*args}) == len(args))
                 yield from (self.operator(name, args) for args in distinct)
 
-    def laws_giving(self, fact: Fact) -> list[Law]:
+    def rules_giving(self, fact: Fact) -> list[GroundRule]:
         def gives(effect: Fact) -> bool:
             return effect[:2] == fact[:2] and fact.object in ("", effect.object)
 
-        return [law for law in self.laws if not fact.negated and any(map(gives, law.then))]
+        return [rule for rule in self.rules if not fact.negated and any(map(gives, rule.then))]
 
     def remedy(self, fact: Fact) -> str:
         """What to do to make a fact true, such as "open the drawer"."""
@@ -162,47 +168,51 @@ class Domain:
     def _operator(self, name: str, skill: Skill, args: tuple[str, ...]) -> Operator:
         roles = {f"{{{role}}}": arg for role, arg in zip(skill.args, args, strict=True)}
         obstacles = (
-            *(self._lack(need, roles) for need in skill.needs),
+            *(self._unmet_need(need, roles) for need in skill.needs),
             *self._obstacles(skill.prevented_by, roles, certain=True),
             *self._obstacles(skill.hindered_by, roles, certain=False),
         )
         effects = tuple(map(self.canonical, self._facts(skill.effects, roles)))
-        laws = tuple(self._laws(skill.rules, roles))
+        rules = tuple(self._ground_rules(skill.rules, roles))
         if any(f.predicate == FILLED and self.names.is_a(f.subject, "sink") for f in effects):
-            effects = tuple(fact for law in laws if not law.when for fact in law.then)  # It drains.
+            effects = tuple(
+                fact for rule in rules if not rule.when for fact in rule.then
+            )  # A sink drains.
         unwise = tuple(self._obstacles(skill.unwise, roles, certain=False))
-        return Operator(SkillCall(name, args, skill.text(args)), effects, obstacles, laws, unwise)
+        return Operator(SkillCall(name, args, skill.text(args)), effects, obstacles, rules, unwise)
 
-    def _lack(self, need: str, roles: Mapping[str, str]) -> Obstacle:
-        """A need is unmet when no object meets it."""
+    def _unmet_need(self, need: str, roles: Mapping[str, str]) -> Obstacle:
+        """The obstacle for an entry of `needs`: that no object satisfies it."""
         ways = [self._facts((need,), names)[0] for names in self._bindings((need,), roles)]
         if ways:
             return Obstacle(tuple(~fact for fact in ways), certain=True)
         unnamed = self._facts((need,), {name: name.strip("{}") for name in _variables((need,))})
-        return Obstacle((HAND_EMPTY, ~unnamed[0]), certain=True)
+        return Obstacle((GRIPPER_EMPTY, ~unnamed[0]), certain=True)
 
     def _obstacles(
-        self, hindrances: Iterable[Hindrance], roles: Mapping[str, str], certain: bool
+        self, specs: Iterable[ObstacleSpec], roles: Mapping[str, str], certain: bool
     ) -> Iterator[Obstacle]:
-        for hindrance in hindrances:
-            kinds = hindrance.only_for.items()
+        for spec in specs:
+            kinds = spec.only_for.items()
             if not all(self.names.is_a(roles.get(f"{{{arg}}}", ""), kind) for arg, kind in kinds):
                 continue
-            for names in self._bindings(hindrance.when, roles):
-                facts = self._facts(hindrance.when, names)
+            for names in self._bindings(spec.when, roles):
+                facts = self._facts(spec.when, names)
                 if not (facts[-1].is_relation and self.names.is_a(facts[-1].subject, "fixed")):
                     yield Obstacle(
                         facts,
                         certain,
-                        hindrance.cause,
-                        hindrance.unless_intended,
-                        hindrance.live_only,
+                        spec.cause,
+                        spec.unless_intended,
+                        spec.live_only,
                     )
 
-    def _laws(self, rules: Iterable[Rule], roles: Mapping[str, str]) -> Iterator[Law]:
+    def _ground_rules(
+        self, rules: Iterable[Rule], roles: Mapping[str, str]
+    ) -> Iterator[GroundRule]:
         for rule in rules:
             for names in self._bindings((*rule.when, *rule.then), roles):
-                yield Law(self._facts(rule.when, names), self._facts(rule.then, names))
+                yield GroundRule(self._facts(rule.when, names), self._facts(rule.then, names))
 
     def _facts(self, texts: Iterable[str], names: Mapping[str, str]) -> tuple[Fact, ...]:
         facts = (self.library.pattern(text).bound(names) for text in texts)
@@ -216,7 +226,7 @@ class Domain:
                 yield {**roles, **dict(zip(free, choice, strict=True))}
 
     def _range(self, variable: str) -> list[str]:
-        """A variable named after a kind stands for that kind's members; any other, for anything."""
+        """A variable named after a kind ranges over its members, and any other over all objects."""
         if variable == _LIQUID:
             return list(dict.fromkeys(self._liquids))
         kind = variable.strip("{}")
@@ -227,8 +237,8 @@ def _variables(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(re.findall(r"\{\w+\}", " ".join(texts))))
 
 
-def _presume(world: World, facts: Iterable[Fact], time: float) -> None:
+def _presume(world: BeliefState, facts: Iterable[Fact], time: float) -> None:
     for fact in facts:
         names_liquid = fact.is_state and fact.object and fact not in world.at(world.slot(fact))
-        if not world.truth(fact) or names_liquid:  # What was seen to hold already stays seen.
+        if not world.truth(fact) or names_liquid:  # A fact that was observed stays observed.
             world.assume(fact, time=time)

@@ -1,4 +1,4 @@
-"""A goal in plain English, as facts about the phrases that it uses."""
+"""Parses a goal in plain English into facts. Their objects are still the goal's own phrases."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from reflect_ros.model.scene import Predicate
 from reflect_ros.reasoning.domain.facts import (
     AT,
     FILLED,
-    HAND_EMPTY,
+    GRIPPER_EMPTY,
     HELD,
     INSIDE,
     ON_TOP_OF,
@@ -37,7 +37,7 @@ _VERB = re.compile(
 )
 _BACK_REFERENCES = ("", *PRONOUNS, "they", "both")
 _GRIPPER = re.compile(r"(robot('s)? )?(gripper|hand)|robot")
-# Comparisons, orderings and places that are no objects, which facts cannot say.
+# What a fact cannot express: comparisons, orderings, and places that are not objects.
 _BEYOND_FACTS = re.compile(
     r"\b(or|nor|than|least|most|exactly|only|except|unless|if|before|after|without|until|between"
     r"|no|none|nothing|everything|neither|either|other|same|so|when|where|by|to|and|is|are|has"
@@ -50,58 +50,58 @@ _BEYOND_FACTS = re.compile(
 @dataclass(frozen=True)
 class Goal:
     facts: tuple[Fact, ...] = ()
-    unread: tuple[str, ...] = ()
-    """Clauses that are not facts. Only the LLM can judge them."""
+    unparsed: tuple[str, ...] = ()
+    """Clauses that could not be parsed into facts. Only the LLM can judge them."""
     labels: tuple[Fact, ...] = ()
-    """Those of the facts that may only say which object is meant: "the used tip"."""
+    """The facts that may only identify an object, like "used" in "the used tip"."""
     phrases: tuple[str, ...] = ()
-    """Its words for objects, without counts."""
+    """The phrases that name objects, without their counts."""
 
 
-def read_goal(text: str, names: Names) -> Goal:
-    reader = _Reader(names)
+def parse_goal(text: str, names: Names) -> Goal:
+    parser = _GoalParser(names)
     for parts in sentences(text, names.library):
         for part in parts:
-            reader.read(part)
-        reader.end_sentence()
-    facts = tuple(dict.fromkeys(reader.facts))
+            parser.parse(part)
+        parser.end_sentence()
+    facts = tuple(dict.fromkeys(parser.facts))
     things = (thing for fact in facts for thing in fact.things)
     phrases = (phrase for thing in things for phrase in plain_phrases(thing, names))
-    labels = tuple(fact for fact in facts if reader.labels.count(fact) == reader.facts.count(fact))
-    return Goal(facts, tuple(reader.unread), labels, tuple(dict.fromkeys(phrases)))
+    labels = tuple(fact for fact in facts if parser.labels.count(fact) == parser.facts.count(fact))
+    return Goal(facts, tuple(parser.unparsed), labels, tuple(dict.fromkeys(phrases)))
 
 
-class _UnreadableError(Exception):
-    """A clause says more than facts can."""
+class _UnparsableError(Exception):
+    """A clause cannot be expressed as facts."""
 
 
-class _Reader:
+class _GoalParser:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.facts: list[Fact] = []
-        self.unread: list[str] = []
+        self.unparsed: list[str] = []
         self.labels: list[Fact] = []
-        self._waiting: list[str] = []  # The nouns of "bolt, nut and ..." before their verb.
+        self._waiting: list[str] = []  # The nouns of "bolt, nut and ...", until their verb comes.
         self._subjects: list[str] = []
         self._earlier: list[str] = []  # The subjects before these, for "... is inside it".
-        self._relative: list[str] = []  # What the last "that is ..." was about.
+        self._relative: list[str] = []  # The subjects of the last relative clause.
         self._holder = ""  # The tray of "tray contains bolt and nut".
 
-    def read(self, part: str) -> None:
+    def parse(self, part: str) -> None:
         known = len(self.facts)
         try:
             self._clause(part)
-        except _UnreadableError:
+        except _UnparsableError:
             del self.facts[known:]
-            self.unread.append(" and ".join((*self._waiting, part)))
+            self.unparsed.append(" and ".join((*self._waiting, part)))
             self._waiting, self._subjects = [], []
 
     def end_sentence(self) -> None:
-        if self._waiting and self.facts:  # "... are in slot 1 and slot 2": which is where?
+        if self._waiting and self.facts:  # "... are in slot 1 and slot 2" is ambiguous.
             place = self.facts[-1].object
             if self.names.noun(place) == self.names.noun(self._waiting[0]):
                 self.facts = [fact for fact in self.facts if fact.object != place]
-        self.unread += self._waiting
+        self.unparsed += self._waiting
         self._waiting, self._holder = [], ""
 
     def _clause(self, part: str) -> None:
@@ -110,7 +110,7 @@ class _Reader:
             self._holder = bare(holds[1])
             return self._contain(holds[2].removesuffix(" in it"))
         if part == "nothing is held":
-            return self.facts.append(HAND_EMPTY)
+            return self.facts.append(GRIPPER_EMPTY)
         within = re.fullmatch(r"(.+?)(?: is| are)? (?:inside|in it)", part)
         if within and self._subjects:
             self._holder = self._subjects[0]
@@ -135,7 +135,7 @@ class _Reader:
         return self._predicate(self._relative if is_state else self._subjects, rest)
 
     def _listed_nouns(self, phrases: list[str]) -> list[str]:
-        """In "a bowl of sliced leek and potato" there is one bowl, and both may be sliced."""
+        """The objects of a list. "A bowl of sliced leek and potato" is one bowl with two things."""
         vessel, _, content = phrases[0].partition(" of ")
         if content and self.names.is_a(vessel, "container"):
             shared = re.match(r"(\w{3,}ed )?", content)
@@ -145,7 +145,7 @@ class _Reader:
         return [name for phrase in phrases for name in self._nouns(phrase)]
 
     def _is_predicate(self, part: str) -> bool:
-        """Whether a part goes on about the last subject, as in "... and turned on"."""
+        """Whether a part continues the previous subject, as in "... and turned on"."""
         starts_so = re.match(rf"not |(?:\w+ed )?(?:{_RELATION}) |\w+ed$", part)
         return bool(starts_so) or self._is_known_state(part)
 
@@ -153,7 +153,7 @@ class _Reader:
         return self.names.library.knows(self.names.library.state("", words).predicate)
 
     def _split_verbless(self, part: str) -> tuple[str, str]:
-        """Parts such as "mug in sink" and "drawer closed"."""
+        """Splits a part such as "mug in sink" or "drawer closed" into subject and predicate."""
         words = part.split()
         for cut in range(1, len(words)):
             subject, rest = " ".join(words[:cut]), " ".join(words[cut:])
@@ -172,7 +172,7 @@ class _Reader:
 
     def _predicate(self, subjects: list[str], text: str) -> None:
         if not subjects:
-            raise _UnreadableError
+            raise _UnparsableError
         past = bool(re.match(r"was|were|ha(s|ve) been", text))
         text = _VERB.sub("", text, count=1) if _VERB.match(text) else text
         text, negated = re.subn(
@@ -187,7 +187,7 @@ class _Reader:
                 self._state(subjects, found[1], False)
                 is_manner = not (past or self._is_known_state(found[1]))  # "is screwed onto"
                 self.labels += self.facts[-len(subjects) :] * is_manner
-            if not (past and found[1]):  # "was heated in the oven" says where, not where it is.
+            if not (past and found[1]):  # "was heated in the oven" is not its place now.
                 self._relation(subjects, found[2], found[3], bool(negated))
         else:
             self._state(subjects, text, bool(negated))
@@ -198,12 +198,12 @@ class _Reader:
             fact = library.state(subject, text)
             is_wordy = len(fact.predicate.removeprefix("not ").split()) > 2
             if is_wordy or _BEYOND_FACTS.search(f"{fact.predicate} {fact.object}"):
-                raise _UnreadableError
+                raise _UnparsableError
             if _GRIPPER.fullmatch(subject) and text in ("empty", "free"):
-                fact = HAND_EMPTY
+                fact = GRIPPER_EMPTY
             if text in ("on", "off") and self.names.is_a(subject, "lid"):
                 if not (self.facts and self.facts[-1].things):
-                    raise _UnreadableError
+                    raise _UnparsableError
                 fact = Fact(subject, ON_TOP_OF, self.facts[-1].things[-1], text == "off")
             self.facts.append(library.opposite(fact) if negated else fact)
 
@@ -212,7 +212,7 @@ class _Reader:
             key for key, form in RELATION_WORDINGS.items() if re.fullmatch(form, wording)
         )
         if phrase in PRONOUNS and not self._earlier:
-            raise _UnreadableError
+            raise _UnparsableError
         if _GRIPPER.fullmatch(bare(phrase)):
             self.facts += (Fact(subject, HELD, "", negated) for subject in subjects)
             return
@@ -228,11 +228,11 @@ class _Reader:
         is_spread = is_several(fact.subject, names) and len(names.meanings(fact.object)) > 1
         is_shared = any(len(places) > 1 for places in choices(fact.object, names))
         if (is_spread or is_shared) and not fact.negated:
-            raise _UnreadableError  # Each may be in a different one.
+            raise _UnparsableError  # Each object may be in a different place.
         return fact
 
     def _nouns(self, phrase: str) -> list[str]:
-        """The objects of a noun phrase, noting what it says of them: "a clean mug of water"."""
+        """The objects of a noun phrase. Adds the facts that it states: "a clean mug of water"."""
         is_definite, phrase = phrase.startswith("the "), bare(phrase)
         if choices(phrase, self.names) and not re.search(r" (?:that|which|is|are) ", phrase):
             return [phrase]
@@ -263,7 +263,7 @@ class _Reader:
             self._relation(self._nouns(content), "in", nouns[0], False)
             return nouns
         if not phrase or _BEYOND_FACTS.search(phrase):
-            raise _UnreadableError
+            raise _UnparsableError
         adjective, _, noun = phrase.partition(" ")
         is_state = self._is_known_state(adjective) or re.fullmatch(r"\w{3,}[^e]ed", adjective)
         if noun and is_state and not self.names.is_a(noun, "liquid"):

@@ -1,4 +1,4 @@
-"""A goal's facts about phrases, as facts about the episode's objects."""
+"""Binds a parsed goal's phrases to the episode's objects, in the terms that the scenes use."""
 
 from collections.abc import Sequence
 from itertools import islice, product
@@ -15,55 +15,68 @@ from reflect_ros.reasoning.domain.facts import (
 )
 from reflect_ros.reasoning.domain.operators import Domain, Operator
 from reflect_ros.reasoning.language.goal import Goal
-from reflect_ros.reasoning.language.machines import guess_machine_laws
-from reflect_ros.reasoning.language.quantities import MAX_READINGS, choices
+from reflect_ros.reasoning.language.machines import guess_machine_rules
+from reflect_ros.reasoning.language.quantities import MAX_INTERPRETATIONS, choices
 
-Reading = tuple[Fact, ...]
-# "The part is clamped in the vise" is seen on the vise.
+Interpretation = tuple[Fact, ...]
+# These states are observed on the holder: "the part is clamped in the vise" is the vise's state.
 _FASTENINGS = ("lock", "seal", "clamp")
 
 
-def readings(
+def goal_interpretations(
     goal: Goal, domain: Domain, operators: Sequence[Operator], seen: Sequence[Fact]
-) -> list[Reading]:
-    """Any one will do. `seen` is all that the scenes say, in order. The domain learns machines."""
-    phrases = list(dict.fromkeys(name for fact in goal.facts for name in fact.things))
-    options = islice(product(*(choices(p, domain.names) for p in phrases)), MAX_READINGS)
-    bindings = [dict(zip(phrases, option, strict=True)) for option in options]
-    sight = _Sight(domain, seen)
+) -> list[Interpretation]:
+    """Each set of facts that would satisfy the goal. Also adds guessed machine rules to `domain`.
 
-    def bound(facts: Sequence[Fact], binding: dict[str, tuple[str, ...]]) -> Reading:
+    `seen` holds the facts of every scene, in order of time.
+    """
+    phrases = list(dict.fromkeys(name for fact in goal.facts for name in fact.things))
+    options = islice(product(*(choices(p, domain.names) for p in phrases)), MAX_INTERPRETATIONS)
+    bindings = [dict(zip(phrases, option, strict=True)) for option in options]
+    observed = _ObservedFacts(domain, seen)
+
+    def bound(facts: Sequence[Fact], binding: dict[str, tuple[str, ...]]) -> Interpretation:
         return tuple(
             domain.canonical(fact.bound(dict(zip(fact.things, names, strict=True))))
             for fact in facts
             for names in product(*(binding[phrase] for phrase in fact.things))
         )
 
-    found = [sight.reworded(bound(goal.facts, binding)) for binding in bindings]
-    domain.laws += guess_machine_laws(domain, operators, found, (*seen, *goal.facts))
+    found = [observed.reworded(bound(goal.facts, binding)) for binding in bindings]
+    domain.rules += guess_machine_rules(domain, operators, found, (*seen, *goal.facts))
     effects = {fact for operator in operators for fact in operator.effects}
     labels = {fact for binding in bindings for fact in bound(goal.labels, binding)}
-    idle = {fact for fact in labels - effects if sight.only_identifies(fact, effects)}
-    return [tuple(fact for fact in reading if fact not in idle) for reading in found] or [()]
+    idle = {fact for fact in labels - effects if observed.only_identifies(fact, effects)}
+    return [
+        tuple(fact for fact in interpretation if fact not in idle) for interpretation in found
+    ] or [()]
 
 
-class _Sight:
-    """What the scenes ever say, so that a goal can be put in the same terms."""
+class _ObservedFacts:
+    """Every fact of every scene, used to restate a goal in terms that can be observed."""
 
     def __init__(self, domain: Domain, seen: Sequence[Fact]) -> None:
         self._domain, self._seen = domain, seen
 
-    def reworded(self, reading: Reading) -> Reading:
-        return tuple(dict.fromkeys(new for f in reading for new in self._as_seen(f, reading)))
+    def reworded(self, interpretation: Interpretation) -> Interpretation:
+        return tuple(
+            dict.fromkeys(new for f in interpretation for new in self._as_seen(f, interpretation))
+        )
 
     def only_identifies(self, label: Fact, effects: set[Fact]) -> bool:
-        """As in "the used tip": it was so at first sight, or nothing tells and no work is due."""
+        """Whether an adjective only says which object is meant, as in "the used tip".
+
+        It does if the state held when first observed. If the state was never observed, it does
+        unless a rule could produce it and the plan leaves that rule's conditions unmet.
+        """
         if states := self._states_like(label):
             return states[0] == label
-        laws = self._domain.laws_giving(label)
-        return not laws or any({f for f in law.when if not f.negated} <= effects for law in laws)
+        rules = self._domain.rules_giving(label)
+        return not rules or any(
+            {f for f in rule.when if not f.negated} <= effects for rule in rules
+        )
 
-    def _as_seen(self, fact: Fact, reading: Reading) -> list[Fact]:
+    def _as_seen(self, fact: Fact, interpretation: Interpretation) -> list[Fact]:
         others: list[Fact] = []
         if fact.predicate in PLACES:
             others = self._in_a_part(fact) or self._on_a_holder(fact)
@@ -73,13 +86,13 @@ class _Sight:
         elif fact.predicate == EMPTY and not self._states_like(fact):
             others = [~f for f in self._seen if f.predicate in PLACES and f.object == fact.subject]
         elif self._group(fact) in _FASTENINGS and not self._states_like(fact):
-            holders = (f.object for f in reading if f[:2] == (fact.subject, INSIDE))
+            holders = (f.object for f in interpretation if f[:2] == (fact.subject, INSIDE))
             moved = (self._domain.canonical(fact._replace(subject=name)) for name in holders)
             others = list(filter(self._states_like, moved))
         return others or self._under_a_lid(fact) or [fact]
 
     def _in_a_part(self, fact: Fact) -> list[Fact]:
-        """What is in "rack slot 4" is in the rack, and what is in the chuck is in the lathe."""
+        """Restates "in the rack" as "in rack slot 4", if that is where the object was observed."""
         places = [f for f in self._seen if f.subject == fact.subject and f.predicate in PLACES]
         if any(place.object == fact.object for place in places):
             return []
@@ -87,12 +100,12 @@ class _Sight:
         return [part._replace(negated=fact.negated) for part in parts[-1:]]
 
     def _on_a_holder(self, fact: Fact) -> list[Fact]:
-        """What is in a rack is on it too, though what lies on a rack is not in it."""
+        """Widens "on the rack" to "in or on the rack". "In the rack" is not widened."""
         is_racked = fact.predicate == ON_TOP_OF and self._domain.names.is_a(fact.object, "holder")
         return [fact._replace(predicate=AT)] * is_racked
 
     def _under_a_lid(self, fact: Fact) -> list[Fact]:
-        """A jar is closed by its lid being on, unless a later look says how it is."""
+        """Restates "jar is closed" as "lid is on jar", unless the jar's state was seen later."""
         if CLOSED not in (fact.predicate, self._domain.library.implies.get(fact.predicate)):
             return []
         lids = [Fact(lid, ON_TOP_OF, fact.subject) for lid in self._domain.names.members("lid")]

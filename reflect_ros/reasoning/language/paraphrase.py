@@ -1,4 +1,4 @@
-"""The many ways to word a goal, brought to the few that `goal.py` reads."""
+"""Rewrites the many ways to word a goal into the few that `goal.py` parses."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ _PARTS = re.compile(
 
 
 def sentences(text: str, library: Library) -> Iterator[list[str]]:
-    """Each sentence of a goal, as its parts."""
+    """Each sentence of a goal, rewritten and split at its commas and conjunctions."""
     for sentence in re.split(r"[;.](?!\d)", plain(text)):
         said = _LABELLED.sub(_each, sentence.strip())
         for pattern, replacement in _REWRITES:
@@ -68,13 +68,13 @@ def sentences(text: str, library: Library) -> Iterator[list[str]]:
 
 
 def _each(labelled: re.Match[str]) -> str:
-    """Spells out "tubes a and b"."""
+    """Expands "tubes a and b" to "tube a and tube b"."""
     labels = re.split(r",? and |, ", labelled[2])
     return " and ".join(f"{labelled[1]} {label}" for label in labels)
 
 
 def _as_statement(part: str, library: Library) -> str:
-    """An order, such as "shut the door", as what it leaves behind."""
+    """Rewrites an imperative as its effect: "shut the door" becomes "door is closed"."""
     if not re.match(rf"(?!all |both |each )\w+ (?:(?:up|on|off) )?{_DETERMINER}", part):
         return part
     action = match_step(part, library, ())
@@ -82,5 +82,5 @@ def _as_statement(part: str, library: Library) -> str:
         return re.sub(r"^(?:put|place|load|pack|get|keep|leave|have) ", "", part)
     effect = action.skill.effects[0]
     if library.pattern(effect).predicate == HELD:
-        return action.args[0]  # Picking up is a means; the next part says what for.
+        return action.args[0]  # Keep only the object: the next part says where it goes.
     return effect.format(**dict(zip(action.skill.args, action.args, strict=True)))

@@ -5,8 +5,8 @@ from itertools import combinations, islice
 
 from reflect_ros.reasoning.domain.names import Names, bare
 
-# Vague phrases multiply; no real task has more readings than this.
-MAX_READINGS = 256
+# Caps the combinations of objects that vague phrases allow. Real tasks have fewer.
+MAX_INTERPRETATIONS = 256
 NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _QUANTITY = re.compile(
     r"(?:(?P<all>all|both|every|each)(?: of)? (?:the )?|at least )?"
@@ -26,17 +26,17 @@ def is_several(phrase: str, names: Names) -> bool:
 
 
 def choices(phrase: str, names: Names) -> list[tuple[str, ...]]:
-    """Each set of objects that would do. There is none if too few can be told apart."""
+    """Each set of objects that satisfies the phrase. Empty if too few have distinct names."""
     found: list[tuple[str, ...]] = []
     for option in [phrase] if phrase in names.objects else _options(phrase, names):
         count, noun = _split(option, names)
         members = names.meanings(noun)
-        found += islice(combinations(members, count or len(members) or 1), MAX_READINGS)
+        found += islice(combinations(members, count or len(members) or 1), MAX_INTERPRETATIONS)
     return found
 
 
 def _options(phrase: str, names: Names) -> list[str]:
-    """The "red" of "red or blue bin" borrows its noun, and so does the 2 of "slot 1 or 2"."""
+    """Splits at "or" and repeats the shared noun, as in "red or blue bin" and "slot 1 or 2"."""
     first, *others = map(bare, phrase.split(" or "))
     if others and " " not in first and " " in others[-1] and not names.meanings(first):
         first += f" {others[-1].split()[-1]}"
@@ -45,7 +45,7 @@ def _options(phrase: str, names: Names) -> list[str]:
 
 
 def _split(phrase: str, names: Names) -> tuple[int | None, str]:
-    """How many of what. None is all that there are."""
+    """The count and the noun phrase. A count of None means all."""
     found = _QUANTITY.fullmatch(phrase)
     if not found or phrase in names.objects:
         return 1, phrase

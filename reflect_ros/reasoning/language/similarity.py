@@ -1,4 +1,4 @@
-"""Grounding by meaning, for steps that no listed wording fits."""
+"""Matches a step to skills by sentence embedding, where no listed wording fits."""
 
 import re
 from collections import defaultdict
@@ -15,10 +15,10 @@ from reflect_ros.reasoning.language.wordings import Action, without_filler
 
 # Below this cosine similarity, two steps have nothing in common.
 LEAST_SIMILARITY = 0.5
-# Opposites embed alike, so a skill must lead its opposite by this much.
+# Opposite skills have similar embeddings, so a skill must beat its opposite by this much.
 MARGIN = 0.03
-# Names would swamp the verb, so every step is compared with these in their place.
-_STAND_INS = ("it", "that")
+# Objects' names would dominate the embedding, so they are replaced by these.
+_PLACEHOLDERS = ("it", "that")
 _PARTICLES = {
     "in": "in", "into": "in", "inside": "in", "on": "on", "onto": "on", "off": "off",
     "open": "open", "shut": "shut", "closed": "shut", "close": "shut",
@@ -67,9 +67,9 @@ class Embedder:
     @cached_property
     def _examples(self) -> tuple[list[tuple[str, str]], np.ndarray]:
         examples = [
-            (name, sentence.format(_="there", **dict(zip(skill.args, _STAND_INS, strict=False))))
+            (name, sentence.format(_="there", **dict(zip(skill.args, _PLACEHOLDERS, strict=False))))
             for name, skill in self._library.skills.items()
-            if 0 < len(skill.args) <= len(_STAND_INS)
+            if 0 < len(skill.args) <= len(_PLACEHOLDERS)
             for wording in skill.wordings
             for sentence in _spelled_out(re.sub(r" \[.*?\]", "", wording))
         ]
@@ -91,10 +91,10 @@ def _phrases(step: str, names: Names) -> tuple[str, ...]:
 
 
 def _masked(step: str, args: Sequence[str], names: Names) -> str | None:
-    """With stand-ins for its objects, if it is one action and says which objects it means."""
-    if not 0 < len(args) <= len(_STAND_INS) or _MORE_THAN_ONE_ACTION.search(step):
+    """The step with placeholders for its objects. None unless it is one action on known ones."""
+    if not 0 < len(args) <= len(_PLACEHOLDERS) or _MORE_THAN_ONE_ACTION.search(step):
         return None
-    for arg, stand_in in zip(args, _STAND_INS, strict=False):
+    for arg, stand_in in zip(args, _PLACEHOLDERS, strict=False):
         said = arg if arg in step else names.noun(arg)
         article = (
             "" if said in names.objects else r"(?<=\bthe )"

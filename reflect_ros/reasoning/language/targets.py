@@ -1,4 +1,4 @@
-"""What perception should look for in a task. Loads no model."""
+"""Lists the objects and states that perception must detect for a task. Loads no model."""
 
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
@@ -6,7 +6,7 @@ from reflect_ros.model.task import Task
 from reflect_ros.reasoning.domain.facts import FILLED, Fact
 from reflect_ros.reasoning.domain.library import load_library
 from reflect_ros.reasoning.domain.names import Names, bare
-from reflect_ros.reasoning.language.goal import read_goal
+from reflect_ros.reasoning.language.goal import parse_goal
 from reflect_ros.reasoning.language.wordings import match_step
 
 
@@ -16,7 +16,7 @@ def targets(task: Task, settings: Settings) -> tuple[Target, ...]:
     descriptions = [bare(description) for description in task.objects]
     fixtures = [bare(name) for name in settings.cell.fixtures]
     names = Names(library, (*fixtures, *descriptions))
-    goal = read_goal(task.success, names)
+    goal = parse_goal(task.success, names)
     groups = {library.group(fact.predicate) for fact in goal.facts}
 
     facts = list(goal.facts)
@@ -43,7 +43,7 @@ def targets(task: Task, settings: Settings) -> tuple[Target, ...]:
 
 
 def _lookalikes(name: str, names: Names) -> tuple[str, ...]:
-    """Only for an everyday thing: a detector gives any other's true name a low score too."""
+    """Competing names for the detector. Only everyday objects score well enough to compare."""
     everyday = [kind for kind in names.library.kinds.values() if kind.everyday]
     nouns = dict.fromkeys(noun for kind in everyday for noun in kind.names)
     own = names.noun(name)
@@ -51,7 +51,7 @@ def _lookalikes(name: str, names: Names) -> tuple[str, ...]:
 
 
 def _state_groups(name: str, facts: list[Fact], names: Names) -> tuple[tuple[str, ...], ...]:
-    """Those that the task speaks of, and those that the library gives to the object's kind."""
+    """The groups of states that the task mentions, and those of the object's kind."""
     library = names.library
     groups = {
         group: tuple(library.states[group])

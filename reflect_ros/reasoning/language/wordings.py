@@ -14,7 +14,7 @@ _FILLER = re.compile(
     r"^(?:step )?\d+[.):] |^(?:then|now|next|first|finally|please|try to),? "
     r"| ?\b(?:carefully|gently|slowly|quickly|firmly|fully|again|please)\b| ?\((?:retry|again).*\)"
 )
-# An argument that holds one of these is more than a name, so the wording did not really match.
+# An argument that contains one of these is not just a name, so the match is rejected.
 _NOT_A_NAME = re.compile(
     r"\b(and|then|or|not|until|if|unless|into|onto|to|through|over|for|along|across|against|around"
     r"|under)\b|,| (going|running|moving|started|open|shut|off|out)$"
@@ -25,25 +25,25 @@ _DOSING = re.compile(
     r"(?:pour(?!.* from )|dispense|pipette|dose|add) (?:.+ of )?(?P<what>.+?)(?: from .+)?"
     r" (?:into|in|to) (?P<target>.+)"
 )
-_OWN_HAND = re.compile(r"(robot )?(gripper|fingers|hand)")
+_GRIPPER = re.compile(r"(robot )?(gripper|fingers|hand)")
 
 
 @dataclass(frozen=True)
 class Action:
-    """A step's meaning, in the step's own phrases."""
+    """A step matched to a skill. Its arguments are still phrases, not objects."""
 
     name: str
     skill: Skill
     args: tuple[str, ...] = ()
-    improvised: bool = False
-    """The library lacks the skill. All that is known is the state that its verb names."""
+    is_inferred: bool = False
+    """The skill is not in the library. Its effect was inferred from its verb."""
 
 
 def match_step(text: str, library: Library, states: Collection[str]) -> Action | None:
-    """`states` are the groups of states that the task and its scenes speak of."""
+    """Matches a step by wording or by verb. `states` are the groups that task and scenes use."""
     dosing = _DOSING.fullmatch(without_filler(text))
     if dosing and is_name(dosing["target"]) and Names(library).is_a(dosing["what"], "liquid"):
-        return _improvised("fill", dosing["target"], FILLED)
+        return _inferred("fill", dosing["target"], FILLED)
     action = match_wording(text, library)
     if action and action.skill.effects:
         return action
@@ -51,6 +51,7 @@ def match_step(text: str, library: Library, states: Collection[str]) -> Action |
 
 
 def match_wording(text: str, library: Library) -> Action | None:
+    """Matches a step by the library's wordings alone."""
     step = without_filler(text)
     if step.startswith(REQUEST.casefold()):
         request = text.strip()[len(REQUEST) :]
@@ -62,12 +63,12 @@ def match_wording(text: str, library: Library) -> Action | None:
                 args = tuple(bare(found[arg]) for arg in skill.args)
                 if all(map(is_name, args)):
                     matches.append(Action(name, skill, args))
-    # "Drop the bolt in the bin" is not dropping a "bolt in the bin": shorter names win.
+    # The shortest arguments win, so "drop the bolt in the bin" has no object "bolt in the bin".
     return min(matches, key=lambda action: len("".join(action.args)), default=None)
 
 
 def _match_state_verb(text: str, library: Library, states: Collection[str]) -> Action | None:
-    """A step such as "weld the seam", where something is said to be welded or unwelded."""
+    """Infers a skill for a step such as "weld the seam", if "welded" is a known state."""
     found = re.fullmatch(r"(\w+) (.+?)(?: (?:with|using) .+)?", without_filler(text))
     if not found or not is_name(found[2]) or re.search(r" (in|on|inside|at|from) ", found[2]):
         return None
@@ -75,14 +76,14 @@ def _match_state_verb(text: str, library: Library, states: Collection[str]) -> A
     for word in (f"{verb}ed", f"{verb}d", f"{verb}{verb[-1]}ed", f"{verb[:-1]}ied"):
         state = library.state("", word).predicate
         if library.knows(state) or library.group(state) in states:
-            return _improvised(verb, found[2], word, library.implies.get(state))
+            return _inferred(verb, found[2], word, library.implies.get(state))
     return None
 
 
-def _improvised(verb: str, phrase: str, *states: str | None) -> Action:
+def _inferred(verb: str, phrase: str, *states: str | None) -> Action:
     effects = tuple(f"{{object}} is {state}" for state in states if state)
     skill = Skill(args=("object",), wordings=(f"{verb} {{object}}",), effects=effects)
-    return Action(verb, skill, (bare(phrase),), improvised=True)
+    return Action(verb, skill, (bare(phrase),), is_inferred=True)
 
 
 def without_filler(text: str) -> str:
@@ -91,5 +92,5 @@ def without_filler(text: str) -> str:
 
 def is_name(phrase: str) -> bool:
     return bool(phrase) and not (
-        _NOT_A_NAME.search(phrase) or _ONLY_PARTICLE.match(phrase) or _OWN_HAND.fullmatch(phrase)
+        _NOT_A_NAME.search(phrase) or _ONLY_PARTICLE.match(phrase) or _GRIPPER.fullmatch(phrase)
     )

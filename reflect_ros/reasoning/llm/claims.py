@@ -1,4 +1,4 @@
-"""What an explanation asserts about places and states, as opposed to what it says was meant."""
+"""Extracts the places and states that an explanation asserts, ignoring stated intentions."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from reflect_ros.reasoning.domain.operators import Domain
 
 _PLACINGS = {"in": INSIDE, "into": INSIDE, "on": ON_TOP_OF, "onto": ON_TOP_OF}
 _RELATION = "|".join((*sorted(BESIDE), INSIDE, ON_TOP_OF, *_PLACINGS))
-_HAND = r"(?:robot's )?gripper"
+_GRIPPER = r"(?:robot's )?gripper"
 _QUOTED = re.compile(r'".*?"')
 _CLAUSES = re.compile(r"[.;:] |\b(?:but|because|so|as|while|yet)\b|, (?:and|instead(?! of)) ")
 # From one of these to the end of its clause, nothing is asserted.
@@ -28,11 +28,11 @@ class Claim(NamedTuple):
 
 
 def claims(said: str, domain: Domain) -> Iterator[Claim]:
-    """Each is about the last object named that was not itself a place. `said` is in lower case."""
+    """The claims in a lower-case text. Each is about the last object named, not counting places."""
     names = "|".join(map(re.escape, sorted(domain.names.objects, key=len, reverse=True)))
     terms = re.compile(
         rf"\b(?:(?:toggl|turn|switch)\w* on (?=the )|(?:instead of|rather than) the (?:{names})"
-        rf"|{_DENIAL}(?P<relation>{_RELATION}) (?:the )?(?P<place>{names}|{_HAND})"
+        rf"|{_DENIAL}(?P<relation>{_RELATION}) (?:the )?(?P<place>{names}|{_GRIPPER})"
         rf"|(?P<name>{names})(?:(?= {_BEING} (?P<state>[\w ]+)))?)\b"
     )
     subject = ""
@@ -49,7 +49,7 @@ def _placement(subject: str, term: re.Match[str]) -> Fact | None:
     place, is_denied = term["place"], bool(term["denial"])
     if not place:
         return None
-    if re.fullmatch(_HAND, place):
+    if re.fullmatch(_GRIPPER, place):
         return Fact(subject, HELD, negated=is_denied)
     return Fact(subject, _PLACINGS.get(term["relation"], term["relation"]), place, is_denied)
 

@@ -1,4 +1,4 @@
-"""The LLM calls of one diagnosis: counted, recorded, and never a reason for it to fail."""
+"""Counts and records the LLM calls of one diagnosis. A failed call only adds to `limits`."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ from reflect_ros.reasoning.llm.backends.request import (
 _JSON_TOKENS_A_FIELD = 14
 # The chat template, the instructions and the question, beside the captions.
 _FIXED_TOKENS = 700
-# Three times what English takes: an answer that is longer ignored its limit.
+# Three times the average for English. A longer answer has ignored its token limit.
 _MOST_CHARACTERS_A_TOKEN = 12
 
 
@@ -32,17 +32,17 @@ class Conversation:
         self.limits: list[str] = []
 
     @property
-    def is_open(self) -> bool:
+    def can_ask(self) -> bool:
         return self._backend is not None and self.calls_left > 0
 
     @property
-    def room(self) -> int:
+    def caption_budget(self) -> int:
         """Tokens that a prompt may spend on captions."""
         return self.settings.context_tokens - _FIXED_TOKENS
 
     def ask(self, request: Request) -> str | None:
         """The answer, or None, with the reason in `limits`."""
-        if self._backend is None or not self.is_open:
+        if self._backend is None or not self.can_ask:
             return None
         # Users' text must not be read as the chat template's own markers.
         request = replace(request, prompt=request.prompt.replace("<|", "< |"))
@@ -59,8 +59,10 @@ class Conversation:
             return None
         except LlmError as error:
             exchange, reason = error.exchange or request.exchange(""), str(error)
-        if flaw := _flaw(exchange.answer, request):  # It must not reach a message or a terminal.
-            exchange, reason = replace(exchange, answer=""), reason or flaw
+        if defect := _defect(
+            exchange.answer, request
+        ):  # It must not reach a message or a terminal.
+            exchange, reason = replace(exchange, answer=""), reason or defect
         self.exchanges.append(exchange)
         if reason:
             self.reject(request.purpose, reason)
@@ -69,7 +71,7 @@ class Conversation:
     def choose(
         self, purpose: str, instructions: str, prompt: str, options: Mapping[str, Sequence[str]]
     ) -> dict[str, str] | None:
-        """One of its options for each field."""
+        """Asks for a JSON object with one of the given options in each field."""
         schema: dict[str, object] = {
             "type": "object",
             "properties": {key: {"type": "string", "enum": list(v)} for key, v in options.items()},
@@ -98,7 +100,7 @@ class Conversation:
         self.limits.append(f"The LLM's {purpose} was not used: {reason}.")
 
 
-def _flaw(answer: str, request: Request) -> str | None:
+def _defect(answer: str, request: Request) -> str | None:
     if len(answer) > _MOST_CHARACTERS_A_TOKEN * request.max_tokens:
         return "it is far longer than was asked for"
     return None if "".join(answer.split()).isprintable() else "it is not plain text"

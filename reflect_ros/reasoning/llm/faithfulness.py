@@ -23,7 +23,7 @@ _ASIDE = r"instead of|rather than|\bnot\b"
 _DENIED = r"(?<!\bnot )(?<!n't )(?<!never )(?<!\bno )(?<!\bnot a )"
 
 
-def objection(text: str, found: Finding, timeline: Timeline) -> str | None:
+def rejection_reason(text: str, found: Finding, timeline: Timeline) -> str | None:
     """Why an explanation cannot be shown, if it cannot."""
     said = _FIGURES_OF_SPEECH.sub("", plain(text))
     checks = (
@@ -63,7 +63,7 @@ def _wrong_cause(said: str, found: Finding, _: Timeline) -> Iterator[str]:
 
 
 def _foreign_times(said: str, found: Finding, timeline: Timeline) -> Iterator[str]:
-    frames = timeline.episode.summary.keyframes
+    frames = timeline.grounded.summary.keyframes
     times = {clock(time) for time in (found.failure.time, *(frame.time for frame in frames))}
     cited = [time.zfill(5) for time in re.findall(r"\d+:\d\d", said)]
     for time in cited:
@@ -77,7 +77,7 @@ def _foreign_times(said: str, found: Finding, timeline: Timeline) -> Iterator[st
 
 
 def _foreign_words(said: str, found: Finding, timeline: Timeline) -> Iterator[str]:
-    summary = timeline.episode.summary
+    summary = timeline.grounded.summary
     evidence = " ".join((found.explanation, found.failure.cause, *(e.text for e in found.evidence)))
     told = (
         evidence,

@@ -12,7 +12,7 @@ from reflect_ros.model.diagnosis import (
     Verdict,
 )
 from reflect_ros.model.summary import Subgoal, Summary, clock
-from reflect_ros.reasoning.correction.planner import Corrector
+from reflect_ros.reasoning.correction.planner import CorrectionPlanner
 from reflect_ros.reasoning.diagnosis.finding import kind_of
 from reflect_ros.reasoning.language.similarity import Embedder
 from reflect_ros.reasoning.llm.backends.request import Request, within_budget
@@ -26,9 +26,9 @@ MAX_TIMES = 40
 
 
 def explain_as_published(llm: Conversation, timeline: Timeline) -> Diagnosis | None:
-    """None if the LLM gives no usable answer. As published, the task is taken to have failed."""
-    summary = timeline.episode.summary
-    subgoals = [s.subgoal for s in timeline.episode.steps if s.number >= summary.first_step]
+    """Assumes that the task failed, as the paper does. None if the LLM gives no usable answer."""
+    summary = timeline.grounded.summary
+    subgoals = [s.subgoal for s in timeline.grounded.steps if s.number >= summary.first_step]
     failed = None
     for subgoal in subgoals:
         prompt = f'Log: {subgoal.caption}\nDid the robot achieve the subgoal "{subgoal.action}"?'
@@ -65,15 +65,15 @@ def explain_as_published(llm: Conversation, timeline: Timeline) -> Diagnosis | N
 
 
 def correct_as_published(
-    llm: Conversation, explanation: str, corrector: Corrector, embedder: Embedder
+    llm: Conversation, explanation: str, planner: CorrectionPlanner, embedder: Embedder
 ) -> list[SkillCall]:
     """The LLM's plan, each line mapped to the nearest executable action."""
-    domain = corrector.domain
-    lines = propose_plan(llm, explanation, corrector.timeline, corrector.skills)
+    domain = planner.domain
+    lines = propose_plan(llm, explanation, planner.timeline, planner.skills)
     things = domain.names.mentioned(" ".join(lines))
     calls = [
         SkillCall(name, args, domain.skills[name].text(args))
-        for name in corrector.skills
+        for name in planner.skills
         for args in permutations(things, len(domain.skills[name].args))
     ]
     if not lines or not calls:
@@ -83,19 +83,20 @@ def correct_as_published(
 
 def _execution_context(llm: Conversation, summary: Summary, failed: Subgoal) -> str:
     earlier = [frame.caption for frame in reversed(summary.keyframes) if frame.time <= failed.end]
-    log = "\n".join(reversed(within_budget(earlier, llm.room)))
+    log = "\n".join(reversed(within_budget(earlier, llm.caption_budget)))
     failure = f'The step "{failed.action}" failed at {clock(failed.end)}.'
     return f"Task: {summary.task.name}\nLog:\n{log}\n{failure}"
 
 
 def _plan_context(llm: Conversation, timeline: Timeline) -> str:
-    summary = timeline.episode.summary
+    summary = timeline.grounded.summary
     steps = [f"{clock(subgoal.end)}: {subgoal.action}" for subgoal in summary.subgoals]
+    state = within_budget(describe(timeline.world), llm.caption_budget // 2)
     return "\n".join((
         f"Task: {summary.task.name}",
         f"Goal: {summary.task.success}",
         "Plan, every step of which worked:",
-        *within_budget(steps, llm.room // 2),
-        f"Final state: {'. '.join(within_budget(describe(timeline.world), llm.room // 2))}",
+        *within_budget(steps, llm.caption_budget // 2),
+        f"Final state: {'. '.join(state)}",
         "The task failed all the same, so the plan is at fault.",
     ))  # fmt: skip

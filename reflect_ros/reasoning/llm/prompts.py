@@ -11,14 +11,14 @@ from reflect_ros.model.summary import Keyframe, clock
 from reflect_ros.reasoning.diagnosis.finding import Finding, kind_of
 from reflect_ros.reasoning.diagnosis.unknowns import Question
 from reflect_ros.reasoning.diagnosis.verdict import worded
-from reflect_ros.reasoning.domain.beliefs import NEIGHBOURS, World
+from reflect_ros.reasoning.domain.beliefs import NEIGHBOURS, BeliefState
 from reflect_ros.reasoning.domain.facts import Fact, listed, sentence, the
 from reflect_ros.reasoning.domain.library import Library
 from reflect_ros.reasoning.language.wordings import Action
 from reflect_ros.reasoning.llm.backends.request import Request, within_budget
 from reflect_ros.reasoning.llm.conversation import Conversation
-from reflect_ros.reasoning.llm.faithfulness import objection
-from reflect_ros.reasoning.replay.grounded_task import Step
+from reflect_ros.reasoning.llm.faithfulness import rejection_reason
+from reflect_ros.reasoning.replay.grounded_task import GroundedStep
 from reflect_ros.reasoning.replay.timeline import Timeline
 
 EXPLAINING = (
@@ -51,7 +51,7 @@ def explain(llm: Conversation, found: Finding, timeline: Timeline) -> str | None
     """The LLM's explanation, if the evidence bears it out."""
     lines, pictures = [f"Report: {found.explanation}"], tuple[bytes, ...]()
     if llm.settings.base_url:  # They slow the embedded model down, and lead it astray.
-        task = timeline.episode.summary.task
+        task = timeline.grounded.summary.task
         captions, pictures = _keyframes(llm, found, timeline)
         lines = [f"Goal: {task.success or task.name}", *captions, *lines]
     prompt = "\n".join(lines)
@@ -59,7 +59,7 @@ def explain(llm: Conversation, found: Finding, timeline: Timeline) -> str | None
     if answer is None:
         return None
     text = sentence(_PREAMBLE.sub("", re.sub(r'^"([^"]+)"$', r"\1", one_line(answer))))
-    if reason := objection(text, found, timeline):
+    if reason := rejection_reason(text, found, timeline):
         llm.reject("explanation", reason)
         return None
     return text
@@ -103,11 +103,11 @@ def choose_skills(llm: Conversation, nearest: dict[str, Action]) -> dict[str, Ac
 def name_cause(llm: Conversation, found: Finding, timeline: Timeline) -> Finding:
     """Where rules find no cause. Causes that rules would have noticed are not offered."""
     causes = (Cause.NO_EFFECT, Cause.MISPLACED, Cause.MISSING_STEP, Cause.WRONG_STEP, Cause.OTHER)
-    summary = timeline.episode.summary
+    summary = timeline.grounded.summary
     options = [cause for cause in causes if summary.subgoals or kind_of(cause) == "execution"]
     prompt = "\n".join((
         f"Goal: {summary.task.success}",
-        f"Plan: {'; '.join(within_budget(summary.task.plan, llm.room // 4))}",
+        f"Plan: {'; '.join(within_budget(summary.task.plan, llm.caption_budget // 4))}",
         *_keyframes(llm, found, timeline)[0],
         f"Finding: {found.explanation}",
         "Causes: " + "; ".join(f"{cause}: {CAUSES[cause]}" for cause in options),
@@ -121,12 +121,12 @@ def propose_plan(
     llm: Conversation, explanation: str, timeline: Timeline, skills: Sequence[str]
 ) -> list[str]:
     """Steps in plain English. They are neither grounded nor proved yet."""
-    task, domain = timeline.episode.summary.task, timeline.domain
+    task, domain = timeline.grounded.summary.task, timeline.domain
     prompt = "\n".join((
         f"Goal: {task.success or task.name}",
-        f"Plan that failed: {'; '.join(within_budget(task.plan, llm.room // 4))}",
+        f"Plan that failed: {'; '.join(within_budget(task.plan, llm.caption_budget // 4))}",
         f"Why it failed: {explanation}",
-        f"State now: {'. '.join(within_budget(describe(timeline.world), llm.room // 2))}",
+        f"State now: {'. '.join(within_budget(describe(timeline.world), llm.caption_budget // 2))}",
         f"Skills: {'; '.join(domain.skills[skill].wordings[0] for skill in skills)}",
         "Write the steps that reach the goal from the state now, one a line, and nothing else.",
     ))  # fmt: skip
@@ -153,7 +153,7 @@ def propose_states(
     return {name: groups[answer] for name, answer in answers.items() if answer != NONE}
 
 
-def describe(world: World, things: Sequence[str] | None = None) -> list[str]:
+def describe(world: BeliefState, things: Sequence[str] | None = None) -> list[str]:
     """What was seen, without the relations that depend on the view."""
     facts = (
         fact
@@ -165,11 +165,11 @@ def describe(world: World, things: Sequence[str] | None = None) -> list[str]:
 
 
 def _bearing_on(question: Question, timeline: Timeline) -> str:
-    if isinstance(question, Step):
+    if isinstance(question, GroundedStep):
         world = timeline.records[question].after
         return listed(describe(world, question.mentions)) if question.subgoal.scene else ""
     world, library = timeline.world, timeline.domain.library
-    if timeline.episode.summary.final_scene is None:
+    if timeline.grounded.summary.final_scene is None:
         return ""
     if not isinstance(question, Fact):
         return listed(describe(world, timeline.domain.names.mentioned(question)))
@@ -192,10 +192,12 @@ def _keyframes(
     """The captions that fit and a few pictures, the nearest to the failure first."""
     failure = found.failure
     frames = sorted(
-        timeline.episode.summary.keyframes, key=lambda frame: abs(frame.time - failure.time)
+        timeline.grounded.summary.keyframes, key=lambda frame: abs(frame.time - failure.time)
     )
     budget = (
-        min(SERVER_CAPTION_TOKENS, llm.room // 2) if llm.settings.base_url else LOCAL_CAPTION_TOKENS
+        min(SERVER_CAPTION_TOKENS, llm.caption_budget // 2)
+        if llm.settings.base_url
+        else LOCAL_CAPTION_TOKENS
     )
     by_text: dict[str, Keyframe] = {}
     for frame in frames:

@@ -75,7 +75,7 @@ class _Account:
         texts = (found.explanation, *(item.text for item in found.evidence))
         worked = [
             plain(step.subgoal.action)
-            for step in timeline.episode.steps
+            for step in timeline.grounded.steps
             if step.number < failure.step or failure.cause in PLANNING_CAUSES
         ]
         events = [stem for group in vocabulary()["events"] for stem in group]

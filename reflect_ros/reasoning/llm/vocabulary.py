@@ -17,10 +17,12 @@ def vocabulary() -> dict[str, Any]:
 
 
 def any_of(beginnings: Iterable[str]) -> str:
+    """A regular expression for a word that starts with any of these."""
     return rf"\b(?:{'|'.join(map(re.escape, beginnings))})"
 
 
 def group_of(word: str, section: str) -> list[str]:
+    """The group of stems, in a section of words.yaml, that the word belongs to."""
     return next((group for group in vocabulary()[section] if word.startswith(tuple(group))), [])
 
 

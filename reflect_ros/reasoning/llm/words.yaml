@@ -1,4 +1,4 @@
-# What an explanation may say beyond the words of the summary. It must pass this list to be shown.
+# The words that the LLM's explanation may use besides the summary's. Any other gets it rejected.
 
 # An explanation states its cause with one of these stems.
 causes:

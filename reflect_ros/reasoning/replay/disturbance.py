@@ -1,41 +1,46 @@
-"""What was seen counts only until something may have changed it unseen.
+"""Downgrades observed beliefs to presumed ones when the robot may have changed them unobserved.
 
-These rules are for a cell's own sensors. A caption's silence is no gap in what was sensed.
+This applies only to sensor data. A caption may omit things that were observed.
 """
 
-from reflect_ros.reasoning.domain.beliefs import GRIPPER, PLACE, World
+from reflect_ros.reasoning.domain.beliefs import GRIPPER, PLACE, BeliefState
 from reflect_ros.reasoning.domain.facts import CLOSED, INSIDE, Fact
-from reflect_ros.reasoning.replay.grounded_task import Episode, Step
+from reflect_ros.reasoning.replay.grounded_task import GroundedStep, GroundedTask
 from reflect_ros.reasoning.replay.visibility import is_blind
 
 
-def doubt_all(world: World) -> None:
-    """The robot worked with no camera on it. What no camera sees anyway, such as heat, stands."""
+def invalidate_all(world: BeliefState) -> None:
+    """For work that no camera saw. States that are never visible, such as heat, are kept."""
     unseeable = {*map(world.library.group, world.library.unseeable)}
-    world.unsee(slot for slot in world.beliefs if slot[1] not in unseeable)
+    world.mark_presumed(slot for slot in world.beliefs if slot[1] not in unseeable)
 
 
-def doubt_after_skill(world: World, before: World, step: Step, episode: Episode) -> None:
-    """Before a skill's end is taken in. Unless it was seen to do its work, it may have done any."""
+def invalidate_after_skill(
+    world: BeliefState, before: BeliefState, step: GroundedStep, grounded: GroundedTask
+) -> None:
+    """For a skill whose effects were not observed. Call it before observing the step's end."""
     scene, effects = step.subgoal.scene, step.effects
     is_done = all(map(world.shows, effects)) and not all(map(before.shows, effects))
-    is_sensed = not is_blind(scene) or episode.visibility.gripper_reports(step.subgoal.end)
+    is_sensed = not is_blind(scene) or grounded.visibility.gripper_reports(step.subgoal.end)
     if not effects or (is_done and is_sensed):
         return
     if scene is None or is_blind(scene):
-        doubt_all(world)
+        invalidate_all(world)
         return
-    visible = episode.observer.view(scene).visible
-    world.unsee(world.slot(fact) for fact in effects if fact.subject not in visible)
+    visible = grounded.observer.parse(scene).visible
+    world.mark_presumed(world.slot(fact) for fact in effects if fact.subject not in visible)
 
 
-def doubt_after_policy(world: World, step: Step, episode: Episode) -> None:
-    """After a policy or a step that is not understood, which may have moved whatever it names."""
-    scene, visibility = step.subgoal.scene, episode.visibility
+def invalidate_after_policy(world: BeliefState, step: GroundedStep, grounded: GroundedTask) -> None:
+    """For a policy or an ungrounded step, which may have moved any object that it names."""
+    scene, visibility = step.subgoal.scene, grounded.visibility
     if scene is None or is_blind(scene):
-        doubt_all(world)
+        invalidate_all(world)
         return
-    visible, handled = episode.observer.view(scene).visible, visibility.last_handling(step.subgoal)
+    visible, handled = (
+        grounded.observer.parse(scene).visible,
+        visibility.last_handling(step.subgoal),
+    )
 
     def is_accounted_for(name: str) -> bool:
         seen = visibility.last_seen(name, step.subgoal.end)
@@ -48,4 +53,4 @@ def doubt_after_policy(world: World, step: Step, episode: Episode) -> None:
 
     named = {slot[0] for slot in world.beliefs if slot != GRIPPER}
     lost = {name for name in named & {*(step.mentions or named)} if not is_accounted_for(name)}
-    world.unsee(slot for slot in world.beliefs if slot[0] in lost)
+    world.mark_presumed(slot for slot in world.beliefs if slot[0] in lost)

@@ -1,4 +1,4 @@
-"""A summary, grounded: each phrase tied to an object, and each step to a skill."""
+"""Grounds a summary: binds each phrase to an object, and each step to an operator."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,26 +7,26 @@ from itertools import chain, islice, pairwise, product
 from reflect_ros.model.diagnosis import ASK_PERSON, SkillCall
 from reflect_ros.model.scene import CAPTION_FRAME, SceneGraph
 from reflect_ros.model.summary import Subgoal, Summary
-from reflect_ros.reasoning.domain.beliefs import World
+from reflect_ros.reasoning.domain.beliefs import BeliefState
 from reflect_ros.reasoning.domain.facts import FILLED, INSIDE, ON_TOP_OF, Fact, the
 from reflect_ros.reasoning.domain.library import Library
 from reflect_ros.reasoning.domain.names import PRONOUNS, Names, plain
 from reflect_ros.reasoning.domain.operators import Domain, Operator
-from reflect_ros.reasoning.language.goal import Goal, read_goal
-from reflect_ros.reasoning.language.goal_facts import readings
-from reflect_ros.reasoning.language.quantities import MAX_READINGS
+from reflect_ros.reasoning.language.goal import Goal, parse_goal
+from reflect_ros.reasoning.language.goal_facts import goal_interpretations
+from reflect_ros.reasoning.language.quantities import MAX_INTERPRETATIONS
 from reflect_ros.reasoning.language.wordings import Action, match_step
 from reflect_ros.reasoning.replay.observer import Observer
-from reflect_ros.reasoning.replay.progress import unrun_steps, with_broken_step
+from reflect_ros.reasoning.replay.progress import unrun_steps, with_interrupted_step
 from reflect_ros.reasoning.replay.renaming import with_one_name_each
 from reflect_ros.reasoning.replay.visibility import Visibility, without_guesses
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class GroundedStep:
     subgoal: Subgoal
-    readings: tuple[Operator, ...] = ()
-    """What it can mean, the likeliest first. Empty where it could not be grounded."""
+    interpretations: tuple[Operator, ...] = ()
+    """The operators that it can mean, likeliest first. Empty for an ungrounded step."""
     mentions: tuple[str, ...] = ()
     vague: str = ""
     """The phrase that does not say which object it means."""
@@ -37,7 +37,7 @@ class Step:
 
     @property
     def operator(self) -> Operator | None:
-        return self.readings[0] if self.readings else None
+        return self.interpretations[0] if self.interpretations else None
 
     @property
     def effects(self) -> tuple[Fact, ...]:
@@ -52,30 +52,30 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Episode:
+class GroundedTask:
     summary: Summary
     domain: Domain
     observer: Observer
     visibility: Visibility
-    steps: list[Step]
-    """Those that ran. A policy without steps is one step that has no text."""
-    unrun: list[Step]
+    steps: list[GroundedStep]
+    """The steps that ran. A policy without steps is one step with no text."""
+    unrun: list[GroundedStep]
     stated: Goal
     goals: list[tuple[Fact, ...]] = field(default_factory=list)
-    """The readings of the goal. Any one of them will do."""
+    """The interpretations of the goal. Meeting any one of them is success."""
 
     @property
-    def unread(self) -> tuple[str, ...]:
-        return self.stated.unread
+    def unparsed(self) -> tuple[str, ...]:
+        return self.stated.unparsed
 
     @property
-    def is_told(self) -> bool:
-        """It comes from captions, which may tell of any robot, and not from this cell's sensors."""
-        return self.visibility.is_told
+    def from_captions(self) -> bool:
+        """Whether the input is a file of captions, about any robot, and not this cell's sensors."""
+        return self.visibility.from_captions
 
     @property
     def is_cut_off(self) -> bool:
-        """Its end was not seen, and more steps may have followed."""
+        """Whether the recording ends early, so that more steps may have followed."""
         ran = sum(step.number >= self.summary.first_step for step in self.steps)
         is_plan_done = not self.unrun and 0 < len(self.summary.task.plan) <= ran
         return self.summary.final_scene is None and not (self.summary.error or is_plan_done)
@@ -86,19 +86,20 @@ class Episode:
 
     @property
     def trays(self) -> list[str]:
-        """What the goal wants things on, where to the rules that means in."""
+        """The shallow containers for which the goal says "on" and canonical facts say "inside"."""
         names = self.domain.names
         on = (fact for fact in self.stated.facts if fact.predicate == ON_TOP_OF)
         places = (name for fact in on for name in names.meanings(fact.object))
         return [place for place in places if names.is_a(place, "shallow")]
 
     def in_goals_words(self, text: str) -> str:
+        """Rewrites "inside the tray" as "on top of the tray" where the goal says "on"."""
         for tray in map(the, self.trays):
             text = text.replace(f"{INSIDE} {tray}", f"{ON_TOP_OF} {tray}")
         return text
 
-    def goal_in(self, world: World) -> tuple[Fact, ...]:
-        """The reading of the goal that is closest to being met."""
+    def goal_in(self, world: BeliefState) -> tuple[Fact, ...]:
+        """The interpretation of the goal that is closest to being met."""
         used = {arg for operator in self.operators for arg in operator.call.args}
 
         def closeness(goal: tuple[Fact, ...]) -> tuple[int, ...]:
@@ -115,12 +116,12 @@ def ground(
     library: Library,
     matches: Mapping[str, Action] | None = None,
     drawers: Collection[str] = (),
-) -> Episode:
-    """`matches` are the meanings that a model found for steps with no listed wording."""
-    summary = without_guesses(with_one_name_each(with_broken_step(summary)), drawers)
+) -> GroundedTask:
+    """Grounds a summary. `matches` are the skills that a model found for unlisted wordings."""
+    summary = without_guesses(with_one_name_each(with_interrupted_step(summary)), drawers)
     scenes = list(_scenes(summary))
     names = Names(library, map(plain, dict.fromkeys(chain(*map(_named, scenes)))))
-    goal = read_goal(summary.task.success, names)
+    goal = parse_goal(summary.task.success, names)
     said = dict.fromkeys(s for scene in scenes for thing in scene.objects for s in thing.states)
     states = [*(library.state("", plain(state)) for state in said), *goal.facts]
     groups = {library.group(fact.predicate) for fact in states}
@@ -130,24 +131,24 @@ def ground(
     planned = [arg for a in actions.values() if a and a.skill.args for arg in a.args]
     names.learn_task(planned, goal.phrases, {plain(scene.held) for scene in scenes} - {""})
     actions |= matches or {}
-    actions |= dict(_carries(summary.subgoals, actions, library))
+    actions |= dict(_carry_steps(summary.subgoals, actions, library))
 
     domain = Domain(names, (fact.object for fact in states if fact.predicate == FILLED))
-    _adopt_skills(domain, [action for action in actions.values() if action])
+    _adapt_skills(domain, [action for action in actions.values() if action])
     visibility = Visibility(summary, {scene.frame for scene in scenes} == {CAPTION_FRAME})
     observer = Observer(domain, visibility)
-    seen = [fact for scene in scenes for fact in observer.view(scene).facts]
+    seen = [fact for scene in scenes for fact in observer.parse(scene).facts]
     names.seen.update(thing for fact in set(seen) for thing in fact.things)
-    binder = _Binder(domain, observer)
+    binder = _StepBinder(domain, observer)
     subgoals = summary.subgoals or (Subgoal(1, "", 0.0, summary.duration, summary.final_scene),)
     steps = [binder.bind(subgoal, actions.get(subgoal.action)) for subgoal in subgoals]
     unrun = [binder.bind(left, actions[left.action]) for left in unrun_steps(summary, actions)]
-    episode = Episode(summary, domain, observer, visibility, steps, unrun, goal)
-    if goal.facts or goal.unread:
-        episode.goals.extend(readings(goal, domain, episode.operators, seen))
+    grounded = GroundedTask(summary, domain, observer, visibility, steps, unrun, goal)
+    if goal.facts or goal.unparsed:
+        grounded.goals.extend(goal_interpretations(goal, domain, grounded.operators, seen))
     else:
-        episode.goals.append(_net_effects(episode))
-    return episode
+        grounded.goals.append(_net_effects(grounded))
+    return grounded
 
 
 def _scenes(summary: Summary) -> Iterator[SceneGraph]:
@@ -167,10 +168,10 @@ def _named(scene: SceneGraph) -> Iterator[str]:
     yield from filter(None, (scene.held,))
 
 
-def _carries(
+def _carry_steps(
     subgoals: Sequence[Subgoal], actions: Mapping[str, Action | None], library: Library
 ) -> Iterator[tuple[str, Action]]:
-    """To "move the part to the chuck" is only to carry it, if a later step lets go of it."""
+    """Reinterprets "move the part to the chuck" as `move_to`, if a later step releases the part."""
     handling = [
         (done, action)
         for done in subgoals
@@ -187,48 +188,53 @@ def _carries(
             yield second.action, move
 
 
-def _adopt_skills(domain: Domain, actions: Sequence[Action]) -> None:
-    domain.skills |= {action.name: action.skill for action in actions if action.improvised}
+def _adapt_skills(domain: Domain, actions: Sequence[Action]) -> None:
+    domain.skills |= {action.name: action.skill for action in actions if action.is_inferred}
     skills = [action.name for action in actions]
     if "pick_up" not in skills and skills.count("put_in") + skills.count("put_on") > 1:
-        for name in ("put_in", "put_on"):  # In this plan's style, putting includes picking up.
+        for name in ("put_in", "put_on"):  # This plan's "put" steps include picking up.
             domain.skills[name] = domain.skills[name].model_copy(update={"needs": ()})
 
 
-def _net_effects(episode: Episode) -> tuple[Fact, ...]:
-    """With no goal stated, the goal is whatever the plan leaves behind."""
-    world = World(episode.domain.names)
-    effects = [fact for operator in episode.operators for fact in operator.effects]
+def _net_effects(grounded: GroundedTask) -> tuple[Fact, ...]:
+    """The effects that still hold at the plan's end. They are the goal if none is stated."""
+    world = BeliefState(grounded.domain.names)
+    effects = [fact for operator in grounded.operators for fact in operator.effects]
     for fact in effects:
         world.assume(fact)
     return tuple(fact for fact in dict.fromkeys(effects) if world.has(fact))
 
 
-class _Binder:
-    """Chooses among a step's readings by what the robot was seen to do."""
+class _StepBinder:
+    """Ranks a step's interpretations by what the robot was observed to do."""
 
     def __init__(self, domain: Domain, observer: Observer) -> None:
         self._domain, self._observer = domain, observer
         self._recent: list[str] = []
         """The objects that steps have named, the latest last."""
-        self._last_seen = World(domain.names)
+        self._last_seen = BeliefState(domain.names)
 
-    def bind(self, subgoal: Subgoal, action: Action | None) -> Step:
-        before, after = self._last_seen, World(self._domain.names)
+    def bind(self, subgoal: Subgoal, action: Action | None) -> GroundedStep:
+        before, after = self._last_seen, BeliefState(self._domain.names)
         if subgoal.scene:
             self._observer.observe(after, subgoal.scene, subgoal.end)
             self._last_seen = after
         if action is None:
-            return Step(subgoal, mentions=self._domain.names.mentioned(subgoal.action))
+            return GroundedStep(subgoal, mentions=self._domain.names.mentioned(subgoal.action))
         if action.name == ASK_PERSON:
-            return Step(subgoal, (Operator(SkillCall(ASK_PERSON, action.args, subgoal.action)),))
+            return GroundedStep(
+                subgoal, (Operator(SkillCall(ASK_PERSON, action.args, subgoal.action)),)
+            )
 
         meanings = [self._meanings(phrase) for phrase in action.args]
-        choices = islice(product(*meanings), MAX_READINGS)
-        readings = [self._domain.operator(action.name, args) for args in choices]
+        choices = islice(product(*meanings), MAX_INTERPRETATIONS)
+        interpretations = [self._domain.operator(action.name, args) for args in choices]
         whole, _, piece = "".join(action.args[:1]).rpartition(" ")
         if piece == "slice" and whole in self._domain.names.objects:
-            readings = [self._domain.on_slice_of(whole, reading) for reading in readings]
+            interpretations = [
+                self._domain.on_slice_of(whole, interpretation)
+                for interpretation in interpretations
+            ]
 
         def likelihood(operator: Operator) -> tuple[int, ...]:
             done = [fact for fact in operator.effects if after.truth(fact)]
@@ -237,11 +243,11 @@ class _Binder:
             recency = max((i for i, name in enumerate(self._recent) if name in args), default=-1)
             return before.held in args, new, len(done), recency
 
-        readings.sort(key=likelihood, reverse=True)
-        args = readings[0].call.args
+        interpretations.sort(key=likelihood, reverse=True)
+        args = interpretations[0].call.args
         self._recent = [*(name for name in self._recent if name not in args), *reversed(args)]
         vague = next((phrase for phrase in action.args if self._is_vague(phrase)), "")
-        return Step(subgoal, tuple(readings), args, vague)
+        return GroundedStep(subgoal, tuple(interpretations), args, vague)
 
     def _meanings(self, phrase: str) -> list[str]:
         found = self._recent[-1:] if phrase in PRONOUNS else self._domain.names.meanings(phrase)

@@ -1,4 +1,4 @@
-"""Scene graphs and sounds as facts."""
+"""Turns scene graphs and sounds into facts, and updates a belief state with them."""
 
 import re
 from collections import defaultdict
@@ -9,13 +9,20 @@ from operator import attrgetter
 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.scene import CAPTION_FRAME, UNKNOWN_OBJECT, Predicate, SceneGraph
-from reflect_ros.reasoning.domain.beliefs import GRIPPER, NEIGHBOURS, PLACE, Belief, Slot, World
+from reflect_ros.reasoning.domain.beliefs import (
+    GRIPPER,
+    NEIGHBOURS,
+    PLACE,
+    Belief,
+    BeliefState,
+    Slot,
+)
 from reflect_ros.reasoning.domain.facts import (
     AT,
     BESIDE,
     EMPTY,
     FILLED,
-    HAND_EMPTY,
+    GRIPPER_EMPTY,
     HELD,
     INSIDE,
     PLACES,
@@ -43,49 +50,51 @@ _SOUND = re.compile(r"(?:the )?(.+) (?:(?:turn|switche)s (on|off)|(open|close)s)
 
 
 @dataclass(frozen=True)
-class View:
-    """What one scene says."""
+class ParsedScene:
+    """The facts of one scene graph."""
 
     facts: dict[Fact, bool]
-    """Its states and relations, each with whether it is seen now."""
+    """Its states and relations: True if observed now, False if only remembered."""
     slots: dict[Slot, frozenset[Fact]]
-    """The same, by the belief that each replaces."""
+    """The same facts, grouped by the slot that they update."""
     present: frozenset[str]
     visible: frozenset[str]
 
 
 class Observer:
-    """Reads an episode's scenes. Those that say the same, as most do, are read once."""
+    """Parses an episode's scenes. Most are identical, so the results are cached by content."""
 
     def __init__(self, domain: Domain, visibility: Visibility) -> None:
         self._domain, self._visibility = domain, visibility
-        self._views: dict[object, View] = {}
+        self._parsed: dict[object, ParsedScene] = {}
 
-    def view(self, scene: SceneGraph) -> View:
+    def parse(self, scene: SceneGraph) -> ParsedScene:
         content = (*map(_OBJECT, scene.objects), *map(_RELATION, scene.relations), scene.held)
-        if (view := self._views.get(content)) is None:
-            view = self._views[content] = _view(scene, self._domain)
-        return view
+        if (parsed := self._parsed.get(content)) is None:
+            parsed = self._parsed[content] = _parse(scene, self._domain)
+        return parsed
 
     def observe(
         self,
-        world: World,
+        world: BeliefState,
         scene: SceneGraph,
         time: float,
         stale: Collection[Fact] = (),
         reaching_for: str = "",
     ) -> None:
-        """Takes in a scene. What is only remembered from before (`stale`) only fills gaps."""
-        view = self.view(scene)
+        """Updates `world` from a scene. Remembered facts in `stale` only fill empty slots."""
+        parsed = self.parse(scene)
         is_measured = scene.frame != CAPTION_FRAME
         was_carrying = world.shows(Fact(world.held, HELD))
         if is_measured and scene.grip is Grip.UNKNOWN:
-            world.unsee([GRIPPER])
-        _notice_departures(world, view, time, is_measured)
-        _notice_arrivals(world, view)
-        for slot, found in view.slots.items():
-            is_news = slot[1] == NEIGHBOURS or any(view.facts[f] or f not in stale for f in found)
-            if not is_news and slot in world.beliefs:
+            world.mark_presumed([GRIPPER])
+        _forget_vacated_places(world, parsed, time, is_measured)
+        _forget_emptiness(world, parsed)
+        for slot, found in parsed.slots.items():
+            is_fresh = slot[1] == NEIGHBOURS or any(
+                parsed.facts[f] or f not in stale for f in found
+            )
+            if not is_fresh and slot in world.beliefs:
                 continue
             if slot[1] in (PLACE, NEIGHBOURS):
                 world.believe(slot, Belief(found, True, time))
@@ -93,35 +102,35 @@ class Observer:
                 world.assume(max(found), True, time)
         if scene.grip is not Grip.UNKNOWN:
             grip, is_seen = self._grip(scene, world.held or reaching_for, time)
-            # A nameless thing that is out of sight may be only the load that was set down.
-            is_hidden = is_unnamed(grip.subject) and grip.subject in view.present - view.visible
-            is_ghost = is_hidden and (was_carrying or world.held == grip.subject)
-            world.assume(grip, is_seen and not is_ghost, time)
+            # A hidden, unlabelled object "in the gripper" may be the load that was just released.
+            is_hidden = is_unnamed(grip.subject) and grip.subject in parsed.present - parsed.visible
+            may_be_released = is_hidden and (was_carrying or world.held == grip.subject)
+            world.assume(grip, is_seen and not may_be_released, time)
 
     def _grip(self, scene: SceneGraph, expected: str, time: float) -> tuple[Fact, bool]:
         """What the gripper holds, and whether that is seen and not only presumed."""
         held, names = plain(scene.held) or UNKNOWN_OBJECT, self._domain.names
         if scene.grip is Grip.EMPTY or (held != expected and names.is_a(held, "fixed")):
-            return HAND_EMPTY, True  # A handle or a knob is no load.
+            return GRIPPER_EMPTY, True  # Gripping a handle or a knob does not count as holding.
         if expected in ("", held):
             return Fact(held, HELD), True
-        # The fingers hide what they hold: it is another object only if this one is seen elsewhere.
+        # The fingers hide the load, so it is another object only if `expected` is seen elsewhere.
         if is_unnamed(held):
-            is_other = expected in self.view(scene).visible
+            is_other = expected in self.parse(scene).visible
             return Fact(held if is_other else expected, HELD), expected in names.seen
-        is_other = self._visibility.tells_apart(expected, held, time)
+        is_other = self._visibility.are_distinct(expected, held, time)
         return Fact(held if is_other else expected, HELD), is_other
 
 
-def _view(scene: SceneGraph, domain: Domain) -> View:
-    facts, slot_of = _stated(scene, domain), World(domain.names).slot
+def _parse(scene: SceneGraph, domain: Domain) -> ParsedScene:
+    facts, slot_of = _scene_facts(scene, domain), BeliefState(domain.names).slot
     visible = [plain(thing.name) for thing in scene.objects if thing.seen]
     slots: dict[Slot, set[Fact]] = defaultdict(set, {(name, NEIGHBOURS): set() for name in visible})
     for fact in (fact for fact in facts if not (fact.negated and fact.is_relation)):
         slots[slot_of(fact)].add(fact)
         if fact.predicate in BESIDE:
             slots[fact.object, NEIGHBOURS].add(fact)
-    return View(
+    return ParsedScene(
         facts,
         {slot: frozenset(found) for slot, found in slots.items()},
         frozenset(plain(thing.name) for thing in scene.objects),
@@ -129,12 +138,12 @@ def _view(scene: SceneGraph, domain: Domain) -> View:
     )
 
 
-def _stated(scene: SceneGraph, domain: Domain) -> dict[Fact, bool]:
+def _scene_facts(scene: SceneGraph, domain: Domain) -> dict[Fact, bool]:
     facts: dict[Fact, bool] = {}
     for thing in scene.objects:
         name = plain(thing.name)
         for state in (*thing.states, *([SLICED] * name.endswith(" slice"))):
-            facts |= dict.fromkeys(_said(name, plain(state), domain), thing.seen)
+            facts |= dict.fromkeys(_state_facts(name, plain(state), domain), thing.seen)
     for relation in scene.relations:
         fact = Fact(plain(relation.subject), relation.predicate.value, plain(relation.object))
         if fact.subject != plain(scene.held):
@@ -147,8 +156,8 @@ def _stated(scene: SceneGraph, domain: Domain) -> dict[Fact, bool]:
     return facts
 
 
-def _said(name: str, words: str, domain: Domain) -> Iterator[Fact]:
-    """A state with what it implies. Captions also say "at the dock" and "not in the bin"."""
+def _state_facts(name: str, words: str, domain: Domain) -> Iterator[Fact]:
+    """A state and those it implies. A caption's state may be a place, such as "at the dock"."""
     if place := _PLACE.fullmatch(words):
         yield Fact(name, AT, bare(place["place"]), negated=not place["at"])
         return
@@ -159,7 +168,7 @@ def _said(name: str, words: str, domain: Domain) -> Iterator[Fact]:
 
 
 def heard(sounds: Iterable[str], fact: Fact, domain: Domain) -> bool:
-    """Whether a sound says that a fact came true, as running water does of a faucet."""
+    """Whether a sound confirms a fact, as running water confirms that a faucet is on."""
     names = domain.names
     kinds = (domain.library.kinds[title] for title in names.kinds(fact.subject))
     signs = [sign for kind in kinds for sign in kind.sounds.get(fact.predicate, ())]
@@ -178,20 +187,22 @@ def _apart(name: str, support: str) -> tuple[Fact, ...]:
     return ~Fact(name, AT, support), *(Fact(name, side, support) for side in _APART)
 
 
-def _notice_departures(world: World, view: View, time: float, is_measured: bool) -> None:
-    """Objects that have left their place, though the scene does not say for where."""
+def _forget_vacated_places(
+    world: BeliefState, parsed: ParsedScene, time: float, is_measured: bool
+) -> None:
+    """Clears the place of each object that has left it, where the scene gives no new place."""
     for name in [name for name, aspect in world.beliefs if aspect == PLACE]:
         belief = world.beliefs[name, PLACE]
         for place in (fact for fact in belief.facts if fact.predicate in PLACES):
-            # A caption leaves things out; a live graph does not.
-            if is_measured and belief.seen and name not in view.present:
+            # A caption may omit objects, but a measured scene graph lists them all.
+            if is_measured and belief.seen and name not in parsed.present:
                 world.beliefs.pop((name, PLACE), None)
-            elif not view.facts.keys().isdisjoint(_apart(name, place.object)):
-                world.beliefs[name, PLACE] = Belief(frozenset(), name in view.visible, time)
+            elif not parsed.facts.keys().isdisjoint(_apart(name, place.object)):
+                world.beliefs[name, PLACE] = Belief(frozenset(), name in parsed.visible, time)
 
 
-def _notice_arrivals(world: World, view: View) -> None:
-    """What was empty may not be, now that something is in it."""
-    for fact in [fact for fact in view.facts if fact.predicate == INSIDE]:
+def _forget_emptiness(world: BeliefState, parsed: ParsedScene) -> None:
+    """Drops the belief that a container is empty when a new object appears inside it."""
+    for fact in [fact for fact in parsed.facts if fact.predicate == INSIDE]:
         if world.truth(empty := Fact(fact.object, EMPTY)) and not world.has(fact):
             del world.beliefs[world.slot(empty)]

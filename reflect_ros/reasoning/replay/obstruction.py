@@ -1,4 +1,4 @@
-"""What stands where a drawer must travel. No relation between two objects says that."""
+"""Finds objects in the volume that a drawer sweeps, which no scene graph relation reports."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +11,7 @@ from reflect_ros.model.summary import Summary
 
 
 def with_obstructions(summary: Summary, cell: CellSettings) -> Summary:
-    """For a fixture that slides, "occluding" comes to mean "in the way of", not "hiding"."""
+    """Replaces each sliding fixture's "occluding" relations by the objects in its path."""
     sliding = {name: fixture for name, fixture in cell.fixtures.items() if any(fixture.travel)}
     if not sliding:
         return summary

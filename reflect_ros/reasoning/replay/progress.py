@@ -1,4 +1,4 @@
-"""How far through its plan a run came."""
+"""Works out which steps of the plan ran."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,21 +8,21 @@ from reflect_ros.model.summary import Subgoal, Summary
 from reflect_ros.reasoning.domain.names import plain
 from reflect_ros.reasoning.language.wordings import Action
 
-_ALARMS = {Event.SLIP, Event.PROTECTIVE_STOP, Event.EMERGENCY_STOP, Event.COLLISION}
+_FAULT_EVENTS = {Event.SLIP, Event.PROTECTIVE_STOP, Event.EMERGENCY_STOP, Event.COLLISION}
 
 
-def with_broken_step(summary: Summary) -> Summary:
-    """A step that never ended counts as run only if something was felt to go wrong in it."""
+def with_interrupted_step(summary: Summary) -> Summary:
+    """Adds the step that never ended, but only if it had a slip, a stop or a collision."""
     ended = summary.subgoals[-1].step if summary.subgoals else 0
     frames = [frame for frame in summary.keyframes if frame.step > ended and frame.action]
-    if not any(_ALARMS.intersection(frame.events) for frame in frames):
+    if not any(_FAULT_EVENTS.intersection(frame.events) for frame in frames):
         return summary
     step = Subgoal(frames[0].step, frames[0].action, frames[0].time, summary.duration)
     return replace(summary, subgoals=(*summary.subgoals, step))
 
 
 def unrun_steps(summary: Summary, actions: Mapping[str, Action | None]) -> list[Subgoal]:
-    """The plan's last steps, if the run never came to them."""
+    """The steps at the end of the plan that were never started."""
 
     def meaning(text: str) -> object:
         return (action.name, action.args) if (action := actions[text]) else plain(text)

@@ -1,4 +1,4 @@
-"""Captions that call the "part" a "machined part" once it is one."""
+"""Keeps one name for an object that captions first call "part" and later "machined part"."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,7 @@ from reflect_ros.model.summary import Summary
 
 
 def with_one_name_each(summary: Summary) -> Summary:
-    """A name with a participle in front is the same object, if it takes over from the plain one."""
+    """Turns the participle into a state, if the plain name is not used once the longer appears."""
     scenes = [f.scene for f in summary.keyframes if f.scene and f.scene.frame == CAPTION_FRAME]
     times = [(thing.name, index) for index, scene in enumerate(scenes) for thing in scene.objects]
     first, last = dict(reversed(times)), dict(times)

@@ -1,4 +1,4 @@
-"""What the senses had in view, and when. A live graph also lists what it only remembers."""
+"""Separates what the sensors observed, and when, from what a scene graph only remembers."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -14,20 +14,21 @@ from reflect_ros.reasoning.domain.names import plain
 
 
 def is_blind(scene: SceneGraph | None) -> bool:
+    """Whether the camera saw no object at all."""
     return scene is None or not any(thing.seen for thing in scene.objects)
 
 
 def is_blind_handling(frame: Keyframe) -> bool:
-    """The robot handled or hit something, and no camera saw what."""
+    """Whether the robot gripped, released or hit something while the camera saw nothing."""
     return is_blind(frame.scene) and not {*GRIPPER_EVENTS, Event.CONTACT}.isdisjoint(frame.events)
 
 
 def without_guesses(summary: Summary, drawers: Collection[str]) -> Summary:
-    """Keeps, of what is hidden, only what was seen to be so and has not been handled since.
+    """Removes facts about hidden objects, except those observed earlier and undisturbed since.
 
-    A load that was let go between the walls of a taught drawer is inside it, seen or not.
+    One unobserved fact is kept: that a load released within a taught drawer is inside it.
     """
-    memory = _Memory(drawers)
+    memory = _SceneMemory(drawers)
     keyframes, subgoals = list(summary.keyframes), list(summary.subgoals)
     for _, is_subgoal, index in sorted(_moments(summary)):
         if is_subgoal:
@@ -47,8 +48,8 @@ def _moments(summary: Summary) -> Iterator[tuple[float, bool, int]]:
     yield from ((step.end, True, index) for index, step in enumerate(summary.subgoals))
 
 
-class _Memory:
-    """What the last scene said. A held object has no place, so to be picked up erases it."""
+class _SceneMemory:
+    """The previous scene's facts. A held object has no place, so picking it up erases its place."""
 
     def __init__(self, drawers: Collection[str]) -> None:
         self._drawers = drawers
@@ -87,9 +88,11 @@ def _claim(relation: Relation) -> tuple[str, ...]:
 
 
 class Visibility:
-    def __init__(self, summary: Summary, is_told: bool) -> None:
-        self.is_told = is_told
-        self._sightings: dict[str, list[tuple[float, SceneGraph]]] = defaultdict(list)
+    """When each object was observed, and when the gripper's signal was available."""
+
+    def __init__(self, summary: Summary, from_captions: bool) -> None:
+        self.from_captions = from_captions
+        self._observations: dict[str, list[tuple[float, SceneGraph]]] = defaultdict(list)
         scenes = (
             *((frame.time, frame.scene) for frame in summary.keyframes),
             *((step.end, step.scene) for step in summary.subgoals),
@@ -100,41 +103,41 @@ class Visibility:
         for time, scene in sorted(scenes, key=lambda moment: moment[0]):
             for thing in scene.objects if scene else ():
                 if scene and thing.seen:
-                    self._sightings[plain(thing.name)].append((time, scene))
-        self._grips = [f.time for f in summary.keyframes if {*GRIPPER_EVENTS} & {*f.events}]
+                    self._observations[plain(thing.name)].append((time, scene))
+        self._gripper_times = [f.time for f in summary.keyframes if {*GRIPPER_EVENTS} & {*f.events}]
         faults = (fault for fault in summary.sense_faults if fault.sense is Sense.GRIPPER)
         self._gripper_fails = min((fault.stamp - summary.stamp for fault in faults), default=inf)
 
     def last_seen(self, name: str, until: float = inf) -> float | None:
-        times = (time for time, _ in reversed(self._sightings.get(name, ())))
+        times = (time for time, _ in reversed(self._observations.get(name, ())))
         return next((time for time in times if time <= until), None)
 
     def hidden_since(self, name: str) -> float:
-        """The first moment on record of those that do not show it, up to the end."""
+        """The time of the first scene after the object's last observation."""
         seen = self.last_seen(name)
         return next((time for time in self._times if seen is None or time > seen), self._times[-1])
 
-    def tells_apart(self, name: str, other: str, since: float) -> bool:
-        """Whether two names are two objects: from then on, the first is seen beside the second.
+    def are_distinct(self, name: str, other: str, since: float) -> bool:
+        """Whether two names are two objects: a scene after `since` shows `name` and lists `other`.
 
-        A caption leaves things out, so there it is enough that the first is seen at all.
+        Captions may omit objects, so for them it is enough that `name` is seen at any time.
         """
-        sightings = self._sightings.get(name, ())
-        if self.is_told:
-            return bool(sightings)
+        observations = self._observations.get(name, ())
+        if self.from_captions:
+            return bool(observations)
         return any(
             time >= since and plain(scene.held) != name and other in _listed(scene)
-            for time, scene in reversed(sightings)
+            for time, scene in reversed(observations)
         )
 
     def gripper_reports(self, time: float) -> bool:
-        """Whether the gripper's silence at that time means that it did nothing."""
-        return self.is_told or (bool(self._grips) and time < self._gripper_fails)
+        """Whether the gripper's signal worked at that time, so that no event means no action."""
+        return self.from_captions or (bool(self._gripper_times) and time < self._gripper_fails)
 
     def last_handling(self, step: Subgoal) -> float:
-        """The latest that a step can have moved anything, as far as the gripper tells."""
-        strokes = [time for time in self._grips if step.start <= time <= step.end]
-        return strokes[-1] if strokes and self.gripper_reports(step.end) else step.end
+        """The step's last gripper event, or its end if there is none or the signal had failed."""
+        times = [time for time in self._gripper_times if step.start <= time <= step.end]
+        return times[-1] if times and self.gripper_reports(step.end) else step.end
 
 
 def _listed(scene: SceneGraph) -> set[str]:

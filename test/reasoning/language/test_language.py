@@ -10,7 +10,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Task
 from reflect_ros.reasoning.domain.library import load_library
 from reflect_ros.reasoning.domain.names import Names
-from reflect_ros.reasoning.language.goal import read_goal
+from reflect_ros.reasoning.language.goal import parse_goal
 from reflect_ros.reasoning.language.similarity import Embedder
 from reflect_ros.reasoning.language.targets import targets
 from reflect_ros.reasoning.language.wordings import match_step
@@ -40,14 +40,14 @@ LIBRARY = load_library()
     ],
 )
 def test_goals_become_facts(goal, facts):
-    read = read_goal(goal, Names(LIBRARY))
-    assert ([str(fact).replace("the ", "") for fact in read.facts], read.unread) == (facts, ())
+    read = parse_goal(goal, Names(LIBRARY))
+    assert ([str(fact).replace("the ", "") for fact in read.facts], read.unparsed) == (facts, ())
 
 
 @pytest.mark.parametrize("goal", ["at least three bolts are in the bin", "nut is in bin or tray"])
 def test_what_facts_cannot_say_is_not_guessed(goal):
-    read = read_goal(goal, Names(LIBRARY))
-    assert (read.facts, read.unread) == ((), (goal,))
+    read = parse_goal(goal, Names(LIBRARY))
+    assert (read.facts, read.unparsed) == ((), (goal,))
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.correction.planner import Corrector
+from reflect_ros.reasoning.correction.planner import CorrectionPlanner
 from reflect_ros.reasoning.llm.backends.request import LlmError, estimate_tokens
 from reflect_ros.reasoning.llm.backends.server import Server
 from reflect_ros.reasoning.reasoner import Reasoner
@@ -274,7 +274,7 @@ def test_the_llm_judges_a_goal_that_no_rule_covers(server, answer, verdict):
 def test_where_search_fails_the_llms_plan_is_offered_only_if_proved(
     server, monkeypatch, proposal, skills
 ):
-    monkeypatch.setattr(Corrector, "search", lambda self: None)
+    monkeypatch.setattr(CorrectionPlanner, "search", lambda self: None)
     diagnosis = server.reasoner(says(proposal), says(GOOD)).diagnose(run())
     assert [call.skill for call in diagnosis.correction] == skills
 

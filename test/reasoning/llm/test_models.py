@@ -43,15 +43,15 @@ def test_a_model_that_cannot_be_loaded_leaves_the_evidence(tmp_path):
 
 
 def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+    with socket.socket() as connection:
+        return connection.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture
 def real_server(tmp_path):
     folder = str(model_folder(SMALL_MODEL))
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    with socket.create_server(("127.0.0.1", 0)) as connection:
+        port = connection.getsockname()[1]
     serve = ["serve", folder, "--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
     command = ["env", "HF_HUB_OFFLINE=1", sys.executable, "-m", "transformers.cli.transformers"]
     log = tmp_path / "server.log"

@@ -1,7 +1,7 @@
 # Kinds of object, their states, and what they do. docs/skills.md explains the fields.
 
 # States that exclude each other, each with its other wordings. The first of a group is the one
-# that a thing may be in without any step having made it so.
+# that an object can be in by default, without any step causing it.
 states:
   opening: {closed: [shut], open: [opened, ajar, half open, partly open, partially open, wide open]}
   power:
@@ -21,13 +21,13 @@ states:
   tightness: {loose: [loosened], tight: [tightened]}
   damage: {intact: [undamaged], broken: [damaged, shattered, smashed]}
 
-# What else is seen when a state is.
+# Observing the first state also counts as observing the second.
 implies: {locked: closed, sealed: closed, capped: closed, uncapped: open}
 
-# No camera sees these: they count as seen when every condition of the rule that gives them was.
+# A camera cannot see these. They count as observed if all conditions of their rule were observed.
 unseeable: [heated]
 
-# A machine that the library lacks may give these groups, or any state that is not listed above.
+# A machine that is not in the library may change these groups, or any state not listed above.
 by_machine: [fill, cleanliness, warmth, wetness]
 
 # What to ask of a person, for states that no skill gives.
@@ -93,7 +93,7 @@ kinds:
     names: [table, tabletop, countertop, bench, benchtop, desk, worktop, floor, plate, burner, stand, shelf, board, conveyor, belt, pallet, scale, hotplate, hot plate, balance, platform, turntable, pad, mat, hook, stirrer, shaker]
   shallow: # "on" means "in"
     names: [sink, basin, tray, pan, coffee machine, coffee maker]
-  holder: # what is in it is on it
+  holder: # "in" also counts as "on"
     names: [rack, holder, fixture, jig, nest, cradle, dock, station, cart, trolley, carrier, chuck, vise, spindle, slot, press, die, feeder, tester, printer, area, zone]
   single: # holds one thing at a time
     names: [burner, hotplate, coffee machine, coffee maker, microwave, toaster, chuck, vise, vice, fixture, jig, nest, slot, scale, balance, collet, cradle, socket, pocket]
@@ -116,11 +116,11 @@ kinds:
     names: [door, hatch, gate, guard]
   lid: # a centrifuge is closed if the "centrifuge lid" is
     names: [lid, cover, cap, stopper]
-  enclosed: # a lone "door" is its door
+  enclosed: # a "door" with no other name belongs to it
     names: [machine, cnc, lathe, mill, oven, furnace, microwave, fridge, cabinet, incubator, autoclave, washer, dishwasher, freezer, chamber, enclosure]
   workholder: # stands behind a machine's guard
     names: [chuck, collet, spindle, vise, vice, fixture]
-  compartment: # a place within what its name says: "rack slot 4"
+  compartment: # a place within the object in its name: "rack slot 4"
     names: [slot, pocket, compartment, position, well, shelf, tray, rotor, bed, nest, platform, cavity, section, chamber, basket]
   machine_tool:
     alike: true
@@ -128,9 +128,9 @@ kinds:
   package:
     alike: true
     names: [box, carton, package, parcel]
-  packaging: # once picked up, goes by the name of what it holds
+  packaging: # if it was picked up, the task may call it by its contents
     names: [bottle, carton, jar, can, tin, tub, tube, box, bag, packet, pack, bin, jug, shaker, roll]
-  refuse: # names its bin
+  refuse: # "trash" may mean the "trash can"
     names: [waste, recycling, compost]
   appliance:
     vague: true

@@ -1,5 +1,5 @@
 # What each skill needs and does. docs/skills.md explains the fields.
-# In a wording, (a|b) is a choice and [a] may be left out. The first wording is the one we write.
+# In a wording, (a|b) is a choice and [a] may be left out. Corrections use the first wording.
 skills:
   pick_up:
     args: [object]

@@ -15,8 +15,8 @@ from reflect_ros.model.settings.reasoning import LlmSettings
 from reflect_ros.reasoning.llm.backends.convert import OPENVINO_MODEL, quantised_folder
 from reflect_ros.reasoning.llm.backends.request import LlmDownError, LlmError, Request
 
-# An answer repeats much of its prompt. Where its last tokens match the prompt, those that follow
-# there are checked in one pass, which costs little more than writing one. The answer is the same.
+# Prompt lookup decoding. When the answer's last tokens match the prompt, the prompt's next tokens
+# are verified in one pass. That is faster, since answers repeat their prompts, and changes none.
 MATCHED_TOKENS, GUESSED_TOKENS = 3, 5
 
 
@@ -26,7 +26,7 @@ class LocalModel:
         self._lock = threading.Lock()  # The pipeline serves one caller at a time.
 
     def warm_up(self, instructions: str) -> None:
-        """Pages in the weights, compiles the kernels, and leaves these instructions read."""
+        """Pages in the weights, compiles the kernels, and caches these instructions."""
         self.complete(Request("warm up", instructions, "Ready?", 20, {"const": "yes"}))
 
     def complete(self, request: Request) -> Exchange:

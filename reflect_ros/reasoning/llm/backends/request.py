@@ -1,4 +1,4 @@
-"""What every LLM backend is asked, and how it says no."""
+"""The interface of an LLM backend: its request, its errors and token estimates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from reflect_ros.model.diagnosis import Exchange
 # English takes about four characters a token, and captions, with their digits, fewer.
 CHARACTERS_PER_TOKEN = 3
 UNAVAILABLE = "The LLM is unavailable"
-"""Begins the limit of a diagnosis that had to do without it."""
+"""The start of the entry in `limits` when a diagnosis was made without the LLM."""
 
 
 class LlmError(Exception):
@@ -22,7 +22,7 @@ class LlmError(Exception):
 
 
 class LlmDownError(LlmError):
-    """No answer is to be expected, so the rest of this diagnosis does without."""
+    """The backend cannot answer at all, so this diagnosis makes no more calls."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ class Request:
         return Exchange(self.purpose, prompt, answer, prompt_tokens, answer_tokens)
 
 
-PROBE = Request("probe", "Answer in one word.", "Say yes.", 20)
-"""Shows whether a server works, and tells it nothing."""
+PING = Request("ping", "Answer in one word.", "Say yes.", 20)
+"""Checks that a server answers, without sending any of the user's data."""
 
 
 class Backend(Protocol):
