@@ -5,14 +5,20 @@ from itertools import product
 
 import numpy as np
 
-from reflect_ros.model.kinematics import link_frames
+from reflect_ros.model.arm_shape import (
+    FOREARM,
+    TUBE_RADIUS,
+    UPPER_ARM,
+    WRIST_1,
+    WRIST_2,
+    WRIST_3,
+    ArmSkeleton,
+)
 from reflect_ros.perception.crosscheck.doubt import Agreement
-from reflect_ros.perception.geometry.arm_mask import UPPER_ARM_OFFSET
 from reflect_ros.perception.geometry.view import Array, View
 
 SECTIONS_A_LINK = (12, 12, 4, 3, 4)
 """Cross-sections of the upper arm, the forearm and the three wrist links: one every 3 cm."""
-RADIUS = 0.04
 ACROSS = np.array([-0.02, 0.0, 0.02, -0.09, 0.09])
 """Where each section is probed, from its axis: three times on the link, then beside it."""
 THICKNESS = 0.03
@@ -53,10 +59,9 @@ def fit_arm(view: View, joints: Array, calibration_error: float) -> ArmFit:
 
 def _probes(view: View, joints: Array) -> Array:
     """Sections, probes, xyz: on the side that faces the camera, where no other link is before."""
-    frames = link_frames(joints.tolist())
-    origins, aside = frames[:, :3, 3], UPPER_ARM_OFFSET * frames[1, :3, 2]
-    starts = np.array([origins[1] + aside, *origins[2:6]])
-    ends = np.array([origins[2] + aside, *origins[3:6], origins[6] + COUPLING * frames[6, :3, 2]])
+    skeleton = ArmSkeleton.of(joints.tolist())
+    segments = skeleton.ending_at(skeleton.flange + COUPLING * skeleton.tool_axis)
+    starts, ends = segments[[UPPER_ARM, FOREARM, WRIST_1, WRIST_2, WRIST_3]].swapaxes(0, 1)
     links = np.repeat(np.arange(len(starts)), SECTIONS_A_LINK)
     along = np.concatenate([(np.arange(number) + 0.5) / number for number in SECTIONS_A_LINK])
     axes = (ends - starts)[links]
@@ -67,9 +72,9 @@ def _probes(view: View, joints: Array) -> Array:
     slant = np.linalg.norm(sideways, axis=1)
     nearer_by = ranges[:, None] - rays @ (centers - view.eye).T
     off_ray = np.linalg.norm(np.cross(rays[:, None], centers - view.eye), axis=2)
-    is_behind = ((nearer_by > RADIUS + THICKNESS) & (off_ray < 1.5 * RADIUS)).any(axis=1)
+    is_behind = ((nearer_by > TUBE_RADIUS + THICKNESS) & (off_ray < 1.5 * TUBE_RADIUS)).any(axis=1)
     shown = ~is_behind & (slant > 0.5)  # A link that points at the camera shows only its end.
-    surface = (centers - rays * RADIUS / slant.clip(0.5)[:, None])[shown]
+    surface = (centers - rays * TUBE_RADIUS / slant.clip(0.5)[:, None])[shown]
     return surface[:, None] + ACROSS[:, None] * (sideways[shown] / slant[shown, None])[:, None]
 
 
@@ -86,7 +91,7 @@ def _fit(view: View, probes: Array, shifts: Array) -> ArmFit:
     tolerance = THICKNESS + 0.01 * expected[..., :3] ** 2  # Stereo's error grows so with range.
     touched, passed = known & (np.abs(beyond) <= tolerance), known & (beyond > tolerance)
     middle = depth[..., 1:2]
-    edges = (middle > 0) & (depth[..., 3:] > middle + RADIUS)
+    edges = (middle > 0) & (depth[..., 3:] > middle + TUBE_RADIUS)
     outlined, readings = edges.any(axis=-1), known.sum(axis=-1)
     present = (readings >= 2) & (touched.sum(axis=-1) == readings)
     # What is nearer may only hide the link, unless it has the link's own outline.

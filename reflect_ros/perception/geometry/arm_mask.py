@@ -5,14 +5,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from reflect_ros.model.kinematics import link_frames
+from reflect_ros.model.arm_shape import LINK_RADIUS, ArmSkeleton
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.perception.geometry.shape import in_box
 from reflect_ros.perception.geometry.view import Array, Mask, View
 
-LINK_RADIUS = 0.065
-UPPER_ARM_OFFSET = 0.138
-"""The UR5e's upper arm runs this far to the side of the line that its DH frames draw."""
 GRIPPER_RADIUS = 0.11
 """Around the tool's point: open fingers, and whatever is between them."""
 FINGER_CLEARANCE = 0.03
@@ -30,13 +27,12 @@ class ArmMask:
 
     @classmethod
     def of(cls, robot: RobotReport, margin: float) -> "ArmMask":
-        frames, radius = link_frames(robot.joints), LINK_RADIUS + margin
-        origins, aside = frames[:, :3, 3], UPPER_ARM_OFFSET * frames[1, :3, 2]
+        skeleton, radius = ArmSkeleton.of(robot.joints), LINK_RADIUS + margin
         tool_point = np.array(robot.tool_pose[:3])
-        palm = tool_point - (radius + FINGER_CLEARANCE) * frames[-1, :3, 2]
-        chain = [*origins[:2], origins[1] + aside, origins[2] + aside, *origins[2:6], palm]
-        links = zip(chain, chain[1:], SPHERES_PER_LINK, strict=False)
-        return cls(np.concatenate([np.linspace(*link) for link in links]), radius, tool_point)
+        palm = tool_point - (radius + FINGER_CLEARANCE) * skeleton.tool_axis
+        links = zip(skeleton.ending_at(palm), SPHERES_PER_LINK, strict=True)
+        centers = [np.linspace(start, end, count) for (start, end), count in links]
+        return cls(np.concatenate(centers), radius, tool_point)
 
     def covers(self, points: Array) -> Mask:
         centers = self.centers.astype(np.float32)
