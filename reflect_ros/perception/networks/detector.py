@@ -10,17 +10,20 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
-from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.files.weights import model_folder
 from reflect_ros.perception.geometry.color import resized
-from reflect_ros.perception.networks.runtime import encoder_module, has_cuda, load_network
+from reflect_ros.perception.networks.runtime import (
+    encoder_module,
+    has_cuda,
+    load_network,
+    load_tokenizer,
+)
 
 OWL_INPUT = (640, 480)
 """Half of OWL-ViT's usual patches. Its accuracy holds down to here, and collapses below."""
 OWL_TOKENS = 16
-CLIP_WORD = r"'s|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"
 MIN_SCORE = 0.01
 
 
@@ -38,23 +41,14 @@ class Detector(Protocol):
     def propose(self, color: NDArray[np.uint8], phrases: Sequence[str]) -> Proposals: ...
 
 
-def _clip_tokenizer(folder: Path) -> Tokenizer:
-    """Built from its files, because importing transformers takes seconds."""
-    files = str(folder / "vocab.json"), str(folder / "merges.txt")
-    tokenizer = Tokenizer(models.BPE.from_file(*files, end_of_word_suffix="</w>"))
-    tokenizer.normalizer = normalizers.Lowercase()
-    words = pre_tokenizers.Split(Regex(CLIP_WORD), "removed", invert=True)
-    in_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([words, in_bytes])
-    return tokenizer
-
-
 class FastOwl:
     """OWL-ViT on a smaller image, with each phrase embedded only once."""
 
     def __init__(self, folder: Path) -> None:
         blank = np.zeros((*OWL_INPUT[::-1], 3), np.uint8)
-        self._tokenizer = _clip_tokenizer(folder)
+        self._tokenizer = load_tokenizer(folder)
+        self._tokenizer.enable_truncation(OWL_TOKENS)
+        self._tokenizer.enable_padding(length=OWL_TOKENS, pad_id=0)
         self._image = load_network(
             folder, "corner", lambda: encoder_module().OwlImageEncoder(folder), blank
         )
@@ -64,9 +58,7 @@ class FastOwl:
         self._embed = lru_cache(1024)(lambda phrase: self._text(self.tokens(phrase))[0])
 
     def tokens(self, phrase: str) -> NDArray[np.int64]:
-        start, end = map(self._tokenizer.token_to_id, ("<|startoftext|>", "<|endoftext|>"))
-        ids = [start, *self._tokenizer.encode(phrase).ids[: OWL_TOKENS - 2], end]
-        return np.pad(np.array(ids), (0, OWL_TOKENS - len(ids)))[None]
+        return np.array([self._tokenizer.encode(phrase).ids])
 
     def propose(self, color: NDArray[np.uint8], phrases: Sequence[str]) -> Proposals:
         image = resized(color, OWL_INPUT)

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
+from tokenizers import Tokenizer
 
 from reflect_ros.model.files.weights import cache_path
 
@@ -37,13 +38,23 @@ def load_network(
     """The torch module that `build` makes from a model folder, for inputs shaped like `example`."""
     if has_cuda():
         return on_torch(build(), "cuda")
-    weights = [(file.name, file.stat().st_mtime) for file in sorted(folder.glob("*.safetensors"))]
-    key = hashlib.sha256(repr((folder.resolve(), weights, example.shape)).encode()).hexdigest()
-    converted = cache_path("openvino", f"{folder.name}-{part}-{key[:12]}", "model.xml")
+    converted = _cache_file("openvino", folder, part, example.shape, "model.xml")
     if not converted.exists():
         logger.warning("Converting %s (%s) for this CPU (first use only).", folder.name, part)
         _convert(build(), example, converted)
     return _OnOpenVino(converted)
+
+
+def load_tokenizer(folder: Path) -> Tokenizer:
+    """A model's tokenizer, exported by transformers once and cached: it takes seconds to import."""
+    exported = _cache_file("tokenizers", folder, "tokenizer", (), "tokenizer.json")
+    if not exported.exists():
+        from transformers import AutoTokenizer
+
+        staged = exported.with_stem(str(os.getpid()))
+        AutoTokenizer.from_pretrained(folder).backend_tokenizer.save(str(staged))
+        staged.replace(exported)
+    return Tokenizer.from_file(str(exported))
 
 
 def encoder_module() -> Any:
@@ -61,6 +72,13 @@ def on_torch(module: Any, device: str) -> Network:
         return [output.cpu().numpy() for output in module(torch.tensor(batch, device=device))]
 
     return run
+
+
+def _cache_file(kind: str, folder: Path, part: str, shape: tuple[int, ...], name: str) -> Path:
+    """Where a file derived from a model is cached. The path changes when the weights do."""
+    weights = [(file.name, file.stat().st_mtime) for file in sorted(folder.glob("*.safetensors"))]
+    key = hashlib.sha256(repr((folder.resolve(), weights, shape)).encode()).hexdigest()
+    return cache_path(kind, f"{folder.name}-{part}-{key[:12]}", name)
 
 
 def _convert(module: Any, example: NDArray[Any], path: Path) -> None:
