@@ -1,6 +1,6 @@
 """Learns objects and their states from a few examples. Each call adds to what a folder holds."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -8,30 +8,29 @@ import cv2
 import numpy as np
 
 from reflect_ros.model.errors import InputError
-from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.model.settings.cell import Fixture
 from reflect_ros.perception.detection.closeup import enlarged, into_window, window_around
 from reflect_ros.perception.detection.detections import candidates, distinct
 from reflect_ros.perception.detection.recognizer import ANYTHING, PROMPT
 from reflect_ros.perception.geometry.boxes import box_area, iou
 from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.view import Array, View
+from reflect_ros.perception.geometry.view import Array
 from reflect_ros.perception.networks.classifier import (
     BACKGROUND,
     Classifier,
     object_files,
-    states_folder,
 )
 from reflect_ros.perception.networks.crops import EMBEDDER, load_embedder, object_crop
 from reflect_ros.perception.networks.detector import Proposals, load_detector
 from reflect_ros.perception.networks.training import Learner, fit_linear, fit_mlp
-from reflect_ros.perception.tracking.fixtures import swept_points
+from reflect_ros.perception.teaching.examples import (
+    Rows,
+    checked_name,
+    crop_variants,
+    fit_rows,
+    stored_rows,
+)
 
-__all__ = ["fixture_crop", "object_crop", "teach_objects", "teach_states"]
-
-Rows = list[tuple[Array, str]]
-"""Embeddings, each with its label."""
 LabelledBoxes = Sequence[tuple[str, Sequence[float]]]
 """Names, each with its box: left, top, right, bottom, as fractions of the image."""
 
@@ -56,7 +55,7 @@ def teach_objects(
     learnt: Counter[str] = Counter()
     rng = np.random.default_rng(0)
     for color, boxes in examples:
-        learnt.update(_checked(name) for name, _ in boxes)
+        learnt.update(checked_name(name) for name, _ in boxes)
         views = [(_propose(model, image), moved) for image, moved in _views(color, boxes, rng)]
         for proposals, moved in views:
             by_box += [(proposals.embeddings[row], name) for row, name in _labels(proposals, moved)]
@@ -74,71 +73,13 @@ def teach_objects(
     return dict(learnt)
 
 
-def teach_states(examples: Iterable[tuple[str, str, Colors]], folder: Path) -> dict[str, int]:
-    """Learns from (object, state, crop) triples. The states of one object exclude each other.
-
-    Returns the number of examples of each, as "burner: on".
-    """
-    embed = load_embedder().of_state
-    learnt: Counter[str] = Counter()
-    rows: dict[str, Rows] = defaultdict(list)
-    for name, state, crop in examples:
-        if not crop.size:
-            raise InputError(f"An example of {name!r} that is {state!r} lies outside the image.")
-        rows[_checked(name)] += [(embed(each), _checked(state)) for each in _variants(crop)]
-        learnt[f"{name}: {state}"] += 1
-    classifiers = {}
-    for name, own in rows.items():
-        path = states_folder(folder) / f"{name}.npz"
-        own += _rows(Classifier.load(path, EMBEDDER)) if path.exists() else []
-        if len({state for _, state in own}) < 2:
-            raise InputError(f"{name!r} needs examples of at least two states, to tell them apart.")
-        classifiers[path] = _fit(EMBEDDER, own, fit_linear)
-    for path, classifier in classifiers.items():
-        classifier.save(path)
-    return dict(learnt)
-
-
-def fixture_crop(frame: RgbdFrame, fixture: Fixture) -> Colors:
-    """The picture of a fixture, over all of its travel."""
-    if frame.pose is None or frame.on_wrist:
-        raise InputError("Without the pose of a fixed camera, a fixture's example needs a box.")
-    return object_crop(frame.color, View(frame, frame.pose).box_of(swept_points(fixture)))
-
-
-def _checked(name: str) -> str:
-    if not name.strip() or name.startswith(".") or "/" in name or "\0" in name:
-        raise InputError(
-            f"{name!r} cannot be a name: it is empty, starts with a dot or has a slash."
-        )
-    return name
-
-
-def _variants(crop: Colors) -> list[Colors]:
-    """A crop, and the same mirrored and cut closer, since masks do not give the labelled box."""
-    rows, columns = np.array(crop.shape[:2]) // 12
-    return [
-        crop,
-        crop[rows : crop.shape[0] - rows, columns : crop.shape[1] - columns][:, ::-1].copy(),
-    ]
-
-
-def _rows(classifier: Classifier) -> Rows:
-    return list(zip(classifier.examples, classifier.labels.tolist(), strict=True))
-
-
-def _fit(model: str, rows: Rows, learn: Learner) -> Classifier:
-    embeddings, labels = map(np.array, zip(*rows, strict=True))
-    return Classifier.fit(model, embeddings, labels, learn)
-
-
 def _extended(path: Path, model: str, rows: Rows, learn: Learner) -> Classifier:
     """Fits a lesson together with the earlier ones."""
-    added = _fit(model, rows, learn)
+    added = fit_rows(model, rows, learn)
     if not path.exists():
         return added
     earlier = Classifier.load(path, model)
-    return _fit(model, _unlike(_rows(earlier), added) + _unlike(rows, earlier), learn)
+    return fit_rows(model, _unlike(stored_rows(earlier), added) + _unlike(rows, earlier), learn)
 
 
 def _unlike(rows: Rows, other: Classifier) -> Rows:
@@ -201,4 +142,6 @@ def _crop_rows(color: Colors, boxes: LabelledBoxes, proposals: Proposals) -> Row
     labelled = [*boxes, *((BACKGROUND, box.tolist()) for box in background[:BACKGROUND_CROPS])]
     crops = ((object_crop(color, box), name) for name, box in labelled)
     embed = load_embedder().of_object
-    return [(embed(each), name) for crop, name in crops if crop.size for each in _variants(crop)]
+    return [
+        (embed(each), name) for crop, name in crops if crop.size for each in crop_variants(crop)
+    ]
