@@ -17,8 +17,9 @@ from reflect_ros.perception.networks.crops import object_crop
 from reflect_ros.perception.networks.detector import Detector
 from reflect_ros.perception.relations.export import object_of, picture_of, relations_of
 from reflect_ros.perception.scene import Scene
+from reflect_ros.perception.tracking.entity import Entity
 from reflect_ros.perception.tracking.object_states import StateClassifier
-from reflect_ros.perception.tracking.track import Entity, Track
+from reflect_ros.perception.tracking.track import Track
 
 PICTURE_PERIOD = 1.0
 STATE_PERIOD = 0.15
@@ -131,13 +132,16 @@ class Perceiver:
     def _classify_states(self, scene: Scene, at_once: bool) -> None:
         view = scene.view
         self._states_at = view.frame.stamp
+        if any(self._states.has_opening(entity.kind) for entity in scene.entities):
+            scene.update_relations()  # They show which vessels are covered.
         for entity in scene.entities:
             if self._is_covered(entity, scene):
                 self._states.forget(entity)
+                scene.memory.set_states(entity, ())
             elif self._states.has_states(entity.kind) and entity.is_unobstructed(scene.arm):
                 crop = object_crop(view.frame.color, view.box_of(entity.crop_points))
                 if crop.size:
-                    self._states.classify(entity, crop, at_once)
+                    scene.memory.set_states(entity, self._states.classify(entity, crop, at_once))
 
     def _is_upside_down(self, entity: Entity, scene: Scene) -> bool:
         is_vessel = self._states.has_opening(entity.kind)
@@ -165,6 +169,7 @@ class Perceiver:
             ),
         )
         if self._scene:
+            self._scene.update_relations()
             graph = self._filled(graph, self._scene)
         facts = graph.facts()
         if inspected or facts != self._facts or frame.stamp - self._pictured_at >= PICTURE_PERIOD:

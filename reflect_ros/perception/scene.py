@@ -16,17 +16,18 @@ from reflect_ros.perception.segmentation.change import ChangeDetector
 from reflect_ros.perception.segmentation.fragments import merge_fragments
 from reflect_ros.perception.segmentation.instances import find_observations
 from reflect_ros.perception.segmentation.observation import Observation
+from reflect_ros.perception.tracking.entity import Entity
+from reflect_ros.perception.tracking.expected import merge_known_pieces, with_expected_boxes
 from reflect_ros.perception.tracking.fixtures import TrackedFixture
 from reflect_ros.perception.tracking.grasp import GraspTracker
+from reflect_ros.perception.tracking.lifecycle import Placement
 from reflect_ros.perception.tracking.memory import Memory
 from reflect_ros.perception.tracking.naming import Namer
 from reflect_ros.perception.tracking.occlusion import is_occluded_by_unknown
-from reflect_ros.perception.tracking.track import Entity, Track, translation
+from reflect_ros.perception.tracking.track import Track
 
 MIN_DETECTION_PERIOD = 0.3
 """Seconds between looks, and from a release to the look that follows it."""
-GUESS_AFTER = 1.0
-"""Seconds after a release, from which an object still unseen is taken to be where it was let go."""
 ON_ARM = 0.5
 """A box with this share of its cells on the arm shows the arm."""
 
@@ -46,7 +47,8 @@ class Scene:
         self._recognizer = recognizer
         self.namer = Namer(recognizer, self.memory)
         self._changes = ChangeDetector(view)
-        self._layout = Layout()
+        self._layout = Layout(self.memory)
+        self._links: tuple[Link, ...] = ()
         self._detected_at = -np.inf
         self._due_at = -np.inf
 
@@ -101,18 +103,16 @@ class Scene:
         self._find_table(detections, usable)
         for fixture in self.fixtures:
             usable &= ~fixture.covers(view.points)
+        self.memory.find_released(view, self._error, change_mask)
         for track in self.memory.tracks:
-            if track.guessed_at is not None and not track.lost:
-                track.find_nearby(view, self._error, change_mask)
-            elif track.named and not (track.seen or track.left or track.carried):
-                usable &= change_mask | ~track.fills(
-                    view.points
-                )  # What still shows of it is its own.
-        detections = self.memory.with_expected(view, detections, self._changes.arrival_boxes(view))
+            if track.named and not (track.seen or track.displaced or track.state.carried):
+                # The visible rest of a mostly hidden object must not become a new object.
+                usable &= change_mask | ~track.fills(view.points)
+        arrivals = self._changes.arrival_boxes(view)
+        detections = with_expected_boxes(self.memory, view, detections, arrivals)
         surface = self.table.surface if self.table else None
-        observations = self.memory.gather(
-            view, find_observations(view, detections, usable, surface), self._recognizer.described
-        )
+        pieces = find_observations(view, detections, usable, surface)
+        observations = merge_known_pieces(self.memory, view, pieces, self._recognizer.described)
         observations = [
             each for each in observations if each.named or self._is_separate_object(each)
         ]
@@ -121,7 +121,7 @@ class Scene:
         observations = [
             each for each in merge_fragments(view, observations) if self._is_separate_object(each)
         ]
-        at_gripper = self.memory.revise(view, observations, arm, change_mask)
+        at_gripper = self.memory.integrate(view, observations, arm, change_mask)
         self.gripper.after_detection(view, at_gripper)
         for track in self._missing():
             self.memory.delete(track)
@@ -133,39 +133,32 @@ class Scene:
     def settle(self) -> None:
         """Decides now whatever was waiting for more frames."""
         self.gripper.settle()
-        for track in self.memory.tracks:
-            if track.guessed_at is not None:
-                track.guessed_at = -np.inf
-            if track.vacated_at is not None:
-                track.vacated_at = -np.inf
+        self.memory.settle()
 
-    def links(self) -> list[Link]:
-        """Every relation. An unnamed object gets its name here, once it is in the way."""
-        stamp = self.view.frame.stamp
-        standing = [
-            track
-            for track in self.memory.tracks
-            if not (track.carried or track.lost)
-            and (track.guessed_at is None or stamp - track.guessed_at >= GUESS_AFTER)
-        ]
-        links = self._layout.links(standing, self.fixtures, self.table, self.view)
-        for track in standing:
-            track.presumed &= not track.seen
-        # A guess tells where to look for an object, and what it moves with. It is not reported.
-        guessed = {track for track in standing if track.presumed}
-        links = [link for link in links if guessed.isdisjoint(link[::2])] if guessed else links
+    def update_relations(self) -> None:
+        """Computes the relations, and names each unnamed object that is in the way of the task."""
+        tracks, stamp = self.memory.tracks, self.view.frame.stamp
+        at_rest = [track for track in tracks if track.state.is_at_rest(stamp)]
+        links = self._layout.update(at_rest, self.fixtures, self.table, self.view)
+        self.memory.confirm_seen(at_rest)
+        # A presumed position guides the search for an object, but its relations are not reported.
+        presumed = {track for track in at_rest if track.state.presumed}
+        links = [link for link in links if presumed.isdisjoint(link[::2])] if presumed else links
         for entity in in_the_way(links):
-            entity.name = entity.name or self.memory.free_name(entity.kind)
-        # What rides in or on a moving object keeps that one relation.
-        moving = [each for each in self.memory.tracks if each not in standing or each in guessed]
-        return links + [
-            (track, *rest) for track in moving for rest in track.supports if rest[1] in moving
-        ]
+            self.memory.ensure_name(entity)
+        # The contents of a moving object keep their relation to it, and no other.
+        moving = [track for track in tracks if track not in at_rest or track in presumed]
+        riding = [(t, how, base) for t in moving for how, base in t.supports if base in moving]
+        self._links = (*links, *riding)
+
+    def links(self) -> tuple[Link, ...]:
+        """Every relation, as of the last `update_relations`."""
+        return self._links
 
     def occluded_by_unknown(self) -> list[Entity]:
         """The named things behind something that is neither the arm nor a known object."""
         entities = [entity for entity in self.entities if entity is not self.table]
-        unplaced = [each for each in self.memory.tracks if each.left or each.carried]
+        unplaced = [each for each in self.memory.tracks if each.displaced or each.state.carried]
         return [
             entity
             for entity in entities
@@ -178,39 +171,32 @@ class Scene:
     def _update_fixtures(self) -> None:
         for fixture in self.fixtures:
             moved = fixture.update(self.view, self.arm)
-            for track in self.memory.contents(fixture) if moved.any() else ():
-                if not track.carried:
-                    track.move(translation(moved))
+            if moved.any():
+                self.memory.move_contents(fixture, moved)
         if self.table:
             self.table.seen = not self.view.blind
 
     def _put_down(self, load: list[Track]) -> None:
-        stamp = self.view.frame.stamp
-        others = [
-            entity for entity in self.entities if entity not in load and entity is not self.table
-        ]
-        drop = translation(np.array([0, 0, -drop_height(load[0].shape, others, self.table)]))
-        load[0].supports = []
-        is_guess = not any(fixture.encloses(load[0].shape) for fixture in self.fixtures)
-        for track in load:
-            track.move(drop)
-            track.guessed_at, track.vacated_at = stamp, None
-            track.presumed, track.seen = is_guess, track.seen and not drop[2, 3]
-            track.lost = track.lost or self.view.blind
+        stamp, shape = self.view.frame.stamp, load[0].shape
+        others = [each for each in self.entities if each not in load and each is not self.table]
+        if self.view.blind:
+            placement = Placement.LOST
+        elif any(fixture.encloses(shape) for fixture in self.fixtures):
+            placement = Placement.RELEASED
+        else:
+            placement = Placement.PRESUMED
+        self.memory.put_down(load, drop_height(shape, others, self.table), stamp, placement)
         self._due_at = stamp + MIN_DETECTION_PERIOD
 
     def _missing(self) -> list[Track]:
-        """An object is not given up while the hand may be moving it, or its drawer."""
-        unsure = [fixture for fixture in self.fixtures if fixture.slides and not fixture.seen]
-        missing = [
-            track
-            for track in self.memory.missing(self.view.frame.stamp)
-            if not (self.gripper.on_handle or track.container in unsure)
-        ]
+        """The tracks whose place is empty, unless the gripper may be moving them or their drawer."""
+        unseen = [fixture for fixture in self.fixtures if fixture.slides and not fixture.seen]
         return [
             track
-            for track in missing
-            if not (self.arm and self.arm.near_gripper(track.sample_points.points))
+            for track in self.memory.tracks
+            if track.state.is_missing(self.view.frame.stamp)
+            and not (self.gripper.on_handle or track.container in unseen)
+            and not (self.arm and self.arm.near_gripper(track.sample_points.points))
         ]
 
     def _on_arm(self, detection: Detection, arm_cells: Mask) -> bool:

@@ -11,8 +11,7 @@ from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.view import Array, Mask, View
-from reflect_ros.perception.segmentation.change import CAMERA_AT_REST
+from reflect_ros.perception.geometry.view import CAMERA_AT_REST, Array, Mask, View
 
 LONGEST_SIDE = 320
 JOINT_NOISE = 0.004

@@ -38,6 +38,12 @@ COMPASS = np.array([np.cos(_BEARINGS), np.sin(_BEARINGS)])
 STILL_UPRIGHT = np.cos(np.radians(35))
 
 
+def translation(offset: Array) -> Transform:
+    motion = np.eye(4)
+    motion[:3, 3] = offset
+    return motion
+
+
 def in_box(points: Array, low: Array, high: Array) -> Mask:
     """Axis by axis, since NumPy is slow to reduce along a short last axis."""
     x, y, z = ((low[at] < points[..., at]) & (points[..., at] < high[at]) for at in range(3))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import open3d
 from scipy.spatial.transform import Rotation
 
 from reflect_ros.model.geometry import Transform
@@ -65,6 +64,8 @@ def level_camera(view: View, boxes: Sequence[Array]) -> Transform | None:
 
 def _largest_plane(view: View, boxes: Sequence[Array]) -> Surface | None:
     """Of those around the boxes that an upright camera could be looking down on."""
+    import open3d  # Imported late: it is slow to load, and most users of geometry do not need it.
+
     usable = view.depth > 0
     points, thickness = _sample(view, boxes, usable), THICKNESS + view.noise / 2
     for _ in range(PLANES_TRIED):

@@ -18,6 +18,8 @@ GRID_FOCAL_LENGTH = 300
 """Segmentation works on a grid whose cells are about 3 mm wide at one metre."""
 NEAREST_DEPTH = 0.05
 WORKING_RANGE = 2.0
+CAMERA_AT_REST = 0.003
+"""A camera whose pose changes less between frames, in metres or roughly radians, is at rest."""
 EDGE = 0.06
 """A bend in depth beyond this is an edge and not noise."""
 DEPTH_TOLERANCE = 0.015

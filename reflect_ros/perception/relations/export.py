@@ -9,7 +9,8 @@ from reflect_ros.perception.geometry.color import Colors
 from reflect_ros.perception.geometry.shape import shared_volume
 from reflect_ros.perception.geometry.view import View
 from reflect_ros.perception.relations.layout import Link
-from reflect_ros.perception.tracking.track import Entity, Track
+from reflect_ros.perception.tracking.entity import Entity
+from reflect_ros.perception.tracking.track import Track
 
 PICTURE_WIDTH = 640
 PICTURE_QUALITY = 80

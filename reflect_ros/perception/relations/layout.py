@@ -17,7 +17,9 @@ from reflect_ros.perception.relations.predicates import (
     on_surface,
     spatial_relations,
 )
-from reflect_ros.perception.tracking.track import Entity, Track
+from reflect_ros.perception.tracking.entity import Entity
+from reflect_ros.perception.tracking.memory import Memory
+from reflect_ros.perception.tracking.track import Track
 
 Link = tuple[Entity, Predicate, Entity]
 
@@ -32,24 +34,26 @@ class Table(Entity):
 
 
 class Layout:
-    def __init__(self) -> None:
-        self._basis: Sequence[object] = []
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._inputs: Sequence[object] = []
         self._links: list[Link] = []
         self._pairs: dict[tuple[Shape, Shape], list[tuple[Predicate, bool]]] = {}
 
-    def links(
+    def update(
         self, tracks: Sequence[Track], fixtures: Sequence[Entity], table: Table | None, view: View
     ) -> list[Link]:
-        """The relations among tracks that stand somewhere known, named or not, and the rest."""
-        basis = [table, *((entity.shape, entity.name) for entity in (*tracks, *fixtures))]
-        if basis != self._basis:
-            self._basis = basis
+        """Finds and stores what each track rests on. Returns all relations, of unnamed ones too."""
+        inputs = [table, *((entity.shape, entity.name) for entity in (*tracks, *fixtures))]
+        if inputs != self._inputs:
+            self._inputs = inputs
             for track in tracks:
-                if not track.stowed:
-                    track.supports = _supports_of(track, [*tracks, *fixtures], table, view)
-                    levels = [_level_in(base, how, track.shape) for how, base in track.supports]
-                    track.underside = max(0.0, track.shape.low - max(levels, default=np.inf))
-            resting = [(track, *rest) for track in tracks for rest in track.supports]
+                if not track.state.stowed:
+                    supports = _supports_of(track, [*tracks, *fixtures], table, view)
+                    levels = [_level_in(base, how, track.shape) for how, base in supports]
+                    underside = max(0.0, track.shape.low - max(levels, default=np.inf))
+                    self._memory.set_supports(track, supports, underside)
+            resting = [(track, *support) for track in tracks for support in track.supports]
             self._links = resting + self._beside(tracks, fixtures, view)
         return self._links
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from reflect_ros.perception.geometry.arm_mask import ArmMask
 from reflect_ros.perception.geometry.color import Colors, same_color
-from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.geometry.view import CAMERA_AT_REST, Array, Mask, View
 from reflect_ros.perception.segmentation.parts import components
 
 CELL = 3
@@ -17,8 +17,7 @@ VISIBLE_STEP = 14
 AT_REST = 0.15
 """Seconds."""
 NEW_VIEWPOINT = 0.04
-CAMERA_AT_REST = 0.003
-"""Both are changes in the camera's pose: metres, or about as many radians."""
+"""A change in the camera's pose, in metres or roughly radians, that invalidates the reference."""
 LONGEST_SWEEP = 1.5
 """A camera that keeps moving gets a look this often, in seconds."""
 SMALLEST_ARRIVAL = 6

@@ -46,9 +46,9 @@ def match_greedily(
 
 def match_in_place(track: Track, observation: Observation) -> float:
     of_larger, of_smaller = shared_volume(track.shape, observation.shape)
-    if track.lost or of_smaller < SAME_PLACE:
+    if track.state.lost or of_smaller < SAME_PLACE:
         return 0.0
-    if track.guessed_at is not None and _size_ratio(track, observation) > SIZES:
+    if track.state.released and _size_ratio(track, observation) > SIZES:
         return 0.0  # It was thought to have fallen where something larger stands.
     color_similarity = track.cloud.color_similarity(observation.cloud)
     if track.named and track.kind == observation.detection.kind:
@@ -67,20 +67,20 @@ def match_elsewhere(track: Track, observation: Observation) -> float:
         observation.detection,
     )
     if track.named and track.kind == detection.kind:
-        plausible = color_similarity > (TUMBLED if track.left else SIMILAR_COLORS) and (
-            track.left or detection.confident
+        plausible = color_similarity > (TUMBLED if track.displaced else SIMILAR_COLORS) and (
+            track.displaced or detection.confident
         )
-    elif track.carried or track.guessed_at is not None:
+    elif track.state.carried or track.state.released:
         # What turns up as something leaves the hand is that thing, even with another face up.
         fallen = track.presence.vacated and (observation.named or color_similarity > SIMILAR_COLORS)
-        plausible = fallen or (track.left and color_similarity > TUMBLED)
+        plausible = fallen or (track.displaced and color_similarity > TUMBLED)
         plausible = plausible and detection.score < CERTAIN and _same_size(track, observation)
     else:
         named_otherwise = track.named and observation.named and detection.confident
-        plausible = track.left and not named_otherwise and look_identical(track, observation)
+        plausible = track.displaced and not named_otherwise and look_identical(track, observation)
     distance = float(np.linalg.norm(track.shape.center - observation.shape.center))
     return plausible * (
-        track.left + track.named + color_similarity + observation.named + 1 / (1 + distance)
+        track.displaced + track.named + color_similarity + observation.named + 1 / (1 + distance)
     )
 
 

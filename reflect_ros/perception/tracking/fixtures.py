@@ -9,8 +9,8 @@ from reflect_ros.model.settings.cell import Fixture
 from reflect_ros.perception.geometry.arm_mask import ArmMask
 from reflect_ros.perception.geometry.shape import Shape, in_box, outline
 from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.tracking.entity import Entity
 from reflect_ros.perception.tracking.occlusion import behind_arm, is_occluded_by_unknown
-from reflect_ros.perception.tracking.track import Entity
 
 WALL = 0.008
 """Points this close to a fixture's box are the fixture's own."""

@@ -10,17 +10,13 @@ from reflect_ros.model.geometry import Transform, apply, to_transform
 from reflect_ros.model.robot import Grip, RobotReport
 from reflect_ros.model.scene import UNKNOWN_OBJECT
 from reflect_ros.perception.detection.detections import Detection
+from reflect_ros.perception.geometry.shape import translation
 from reflect_ros.perception.geometry.view import Array, View
 from reflect_ros.perception.segmentation.fragments import LARGEST_UNNAMED
-from reflect_ros.perception.segmentation.observation import Observation, observe_mask
+from reflect_ros.perception.segmentation.observation import Cloud, Observation, observe_mask
 from reflect_ros.perception.tracking.memory import Memory
-from reflect_ros.perception.tracking.track import (
-    Presence,
-    Track,
-    check_presence,
-    find_color_patch,
-    translation,
-)
+from reflect_ros.perception.tracking.presence import Presence, check_presence, find_color_patch
+from reflect_ros.perception.tracking.track import Track
 
 FINGER_REACH = 0.02
 LIFTED = 0.02
@@ -132,7 +128,7 @@ class GraspTracker:
     def after_detection(self, view: View, at_gripper: list[Observation]) -> None:
         """After a look, gives up what was found elsewhere, and names what the fingers hold."""
         grasp = self._grasp
-        if grasp and self.held and not self.held.carried:  # It was sighted far from the hand.
+        if grasp and self.held and not self.held.state.carried:  # It was sighted far from the hand.
             self._release()
             grasp.candidates, grasp.refuted = [], True
         if not self._holds_untracked or not grasp or self._tool is None:
@@ -186,8 +182,7 @@ class GraspTracker:
         left = [track for track in grasp.candidates if track.presence.vacated]
         if left and not grasp.load:
             self._lift(grasp, max(left, key=lambda track: track.shape.area))
-        for track in grasp.load:
-            track.lost, track.seen = True, False
+        self._memory.lose(grasp.load)
 
     def _follow_tool(self, grasp: _Grasp, view: View, resting: bool) -> list[Track]:
         track = grasp.candidates[0]
@@ -195,11 +190,11 @@ class GraspTracker:
         motion = self._motion(grasp, at_start)
         carried_to = apply(motion, at_start)
         carried = self._presence_around(view, track, carried_to)
-        left = check_presence(view, [track], at_start)[0]
+        origin = _presence_at(view, track, at_start)
         travelled = np.linalg.norm(carried_to - at_start, axis=1).mean()
-        stayed = travelled > LIFTED and left.confirmed > 0.3 and left.undisturbed
-        by_camera = left.vacated and carried.present
-        by_fingers = self._fingers is Grip.HOLDING and travelled > LIFTED and not left.present
+        stayed = travelled > LIFTED and origin.confirmed > 0.3 and origin.undisturbed
+        by_camera = origin.vacated and carried.present
+        by_fingers = self._fingers is Grip.HOLDING and travelled > LIFTED and not origin.present
         if not grasp.load and (by_camera or by_fingers):
             self._lift(grasp, track)
         if grasp.load:
@@ -226,11 +221,12 @@ class GraspTracker:
         return translation(error) @ motion @ translation(-error)
 
     def _presence_around(self, view: View, track: Track, points: Array) -> Presence:
-        """The evidence at `points`, or within the calibration's error of them."""
-        presence = check_presence(view, [track], points)[0]
-        if presence.present or not find_color_patch(view, track, points.mean(axis=0), self._error):
+        """The track's presence at `points`, or within the calibration error of them."""
+        presence, center = _presence_at(view, track, points), points.mean(axis=0)
+        if presence.present:
             return presence
-        return Presence(confirmed=1.0)
+        patch = find_color_patch(view, track.shape, track.cloud, center, self._error)
+        return Presence(confirmed=1.0) if patch else presence
 
     def _contradiction_lasts(self, grasp: _Grasp, view: View, contradicted: bool) -> bool:
         stamp = view.frame.stamp
@@ -241,22 +237,21 @@ class GraspTracker:
 
     def _lift(self, grasp: _Grasp, track: Track) -> None:
         grasp.load = grasp.load or [track, *self._memory.contents(track)]
-        track.name = track.name or self._memory.free_name(track.kind)
-        for each in grasp.load:
-            each.carried = True
+        self._memory.ensure_name(track)
+        self._memory.lift(grasp.load)
 
     def _carry(self, grasp: _Grasp, motion: Transform, seen: bool) -> None:
-        step = motion @ np.linalg.inv(grasp.motion)
-        for track in grasp.load:
-            track.move(step)
+        self._memory.carry(grasp.load, motion @ np.linalg.inv(grasp.motion), seen)
         grasp.motion = motion
-        if grasp.load:
-            grasp.load[0].seen = seen
 
     def _release(self) -> list[Track]:
         if not self._grasp:
             return []
         released, self._grasp.load, self._grasp.motion = self._grasp.load, [], np.eye(4)
-        for track in released:
-            track.carried = False
+        self._memory.end_grasp(released)
         return released
+
+
+def _presence_at(view: View, track: Track, points: Array) -> Presence:
+    """The track's presence if its sample points were at `points`."""
+    return check_presence(view, [(track.shape, Cloud(points, track.sample_points.colors))])[0]

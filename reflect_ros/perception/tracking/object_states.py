@@ -14,7 +14,7 @@ from reflect_ros.perception.geometry.color import Colors, resized
 from reflect_ros.perception.geometry.view import Array
 from reflect_ros.perception.networks.classifier import Classifier, states_folder
 from reflect_ros.perception.networks.crops import EMBEDDER, load_clip, load_embedder
-from reflect_ros.perception.tracking.track import Entity
+from reflect_ros.perception.tracking.entity import Entity
 
 Model = TypeVar("Model")
 
@@ -60,22 +60,19 @@ class StateClassifier:
     def has_states(self, kind: str) -> bool:
         return kind in self._taught or bool(self._untaught(kind))
 
-    def classify(self, entity: Entity, crop: Colors, at_once: bool) -> None:
-        """Sets a thing's states, if its crop has changed and, unless `at_once`, come to rest."""
+    def classify(self, entity: Entity, crop: Colors, at_once: bool) -> tuple[str, ...]:
+        """An entity's states. They stay until its crop changes and, unless `at_once`, is still."""
         thumbnail = resized(crop, THUMBNAIL)
-        seen = self._thumbnails.setdefault(entity, _Thumbnails(thumbnail))
-        resting, seen.latest = _alike(seen.latest, thumbnail), thumbnail
-        if (resting or at_once) and (
-            seen.classified is None or not _alike(seen.classified, thumbnail)
-        ):
-            seen.classified = thumbnail
-            entity.states = (
-                *self._by_example(entity.kind, crop),
-                *self._by_clip(entity.kind, crop),
-            )
+        known = self._thumbnails.setdefault(entity, _Thumbnails(thumbnail))
+        is_still, known.latest = _alike(known.latest, thumbnail), thumbnail
+        is_changed = known.classified is None or not _alike(known.classified, thumbnail)
+        if not (is_changed and (is_still or at_once)):
+            return entity.states
+        known.classified = thumbnail
+        return (*self._by_example(entity.kind, crop), *self._by_clip(entity.kind, crop))
 
     def forget(self, entity: Entity) -> None:
-        entity.states = ()
+        """Makes the entity's next crop count as changed."""
         self._thumbnails.pop(entity, None)
 
     def _groups_of(self, kind: str) -> tuple[tuple[str, ...], ...]:
