@@ -16,7 +16,7 @@ def run(config: Annotated[Path | None, typer.Option(help="The cell's settings.")
     from reflect_ros.model.errors import ModelUnavailableError
     from reflect_ros.model.files.weights import is_at_hand, model_folder
     from reflect_ros.model.settings import load_settings
-    from reflect_ros.perception.networks.crops import CLIP_FILES
+    from reflect_ros.perception.networks import CLIP_FILES
     from reflect_ros.perception.perceiver import Perceiver
     from reflect_ros.reasoning.reasoner import Reasoner
 

@@ -21,7 +21,7 @@ from reflect_ros.nodes.support.inbox import IMAGE_BACKLOG, Inbox
 from reflect_ros.nodes.support.inputs import SensorInputs
 from reflect_ros.nodes.support.ports import Outlet
 from reflect_ros.pipeline.task_perception import Watcher
-from reflect_ros.reasoning.domain.library import load_library
+from reflect_ros.reasoning.domain import load_library
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO)
 CAMERA_LATENCY, PACED_LATENCY = 0.6, 0.05

@@ -72,7 +72,7 @@ class Scenario:
         return self._failing(Cause.NO_EFFECT, step, self._object(step))
 
     def spring_back(self, step: int) -> "Scenario":
-        """A switch or drawer that was operated correctly goes back by itself during the next step."""
+        """A switch or drawer is operated, and goes back by itself during the next step."""
         return self._failing(Cause.OTHER, step, self._object(step))
 
     def collide(self, step: int, emergency: bool = False) -> "Scenario":

@@ -15,14 +15,17 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import Predicate, SceneGraph, Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.geometry.boxes import mirror_boxes
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.surface import find_surface, level_camera
-from reflect_ros.perception.geometry.view import Array, View
-from reflect_ros.perception.networks.detector import Proposals
+from reflect_ros.perception.geometry import (
+    Array,
+    Colors,
+    View,
+    find_surface,
+    level_camera,
+    mirror_boxes,
+)
+from reflect_ros.perception.networks import Proposals
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.perception.segmentation.masks import assign_cells
-from reflect_ros.perception.segmentation.parts import find_parts
+from reflect_ros.perception.segmentation import assign_cells, find_parts
 
 KINECT = Intrinsics(525, 525, 319.5, 239.5)
 FIRST_OBJECT = 2

@@ -3,15 +3,18 @@
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from threading import Event
 from typing import Any
 
-from reflect_ros.model.approval import MOST_CORRECTIONS, objection, sense_failure, side_effect
-from reflect_ros.model.diagnosis import ASK_PERSON, Diagnosis, SkillCall, Verdict
+from reflect_ros.model.approval import MOST_CORRECTIONS, staleness
+from reflect_ros.model.diagnosis import ASK_PERSON, CorrectionState, Diagnosis, SkillCall, StepCheck
+from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import AudioChunk, Reading
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
-from reflect_ros.model.task import Mark, Task, TaskEvent
+from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.pipeline.core import Pipeline
+from reflect_ros.pipeline.correction_executor import CorrectionExecutor, SkillFailure
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.robot.arm import MotionError
 from reflect_ros.robot.skills.primitives import Skills
@@ -38,7 +41,7 @@ class TrialResult:
 
 
 class Runner:
-    """Loads the models once, for any number of episodes."""
+    """Loads the models once, for any number of trials. It is the executor's `ExecutionIo`."""
 
     def __init__(self, settings: Settings, sound: bool = True) -> None:
         self._settings, self._sound = settings, sound
@@ -49,26 +52,57 @@ class Runner:
         self, trial: Trial, record: Callable[[Reading | TaskEvent], None] | None = None
     ) -> TrialResult:
         """`record` is given all that the first attempt sends."""
-        outcome, self._record = TrialResult(trial), record
+        result, self._record = TrialResult(trial), record
         self._pipeline.reset()
         self._summaries.clear()
         with closing(Cell(trial.setup, trial.seed, self._feed)) as cell:
-            outcome.spans = ScriptedRobot(cell, trial, self._feed).run()
+            result.spans = ScriptedRobot(cell, trial, self._feed).run()
             self._record = None
-            skills = Skills(cell, self._settings.cell)
-            correction = self._diagnose(outcome).correction
+            self._cell, self._skills = cell, Skills(cell, self._settings.cell)
+            correction = self._diagnose(result).correction
             for _ in range(MOST_CORRECTIONS if trial.scenario.cause else 0):
                 if not correction:
                     break
-                stop = self._correct(cell, skills, correction)
-                outcome.stops += [stop] if stop else []
+                stop = self._correct(correction)
+                result.stops += [stop] if stop else []
                 if stop.startswith(ASK_PERSON):
-                    return outcome
-                if stop.startswith(UNCONFIRMED):  # The operator does not vouch for steps.
+                    return result
+                if stop.startswith(UNCONFIRMED):  # The simulated operator confirms no step.
                     break
-                correction = self._diagnose(outcome).correction
-            outcome.reached = truth.goal_holds(cell.world, trial.scenario.task.success)
-        return outcome
+                correction = self._diagnose(result).correction
+            result.reached = truth.goal_holds(cell.world, trial.scenario.task.success)
+        return result
+
+    def mark(self, mark: Mark, **details: Any) -> float:
+        now = self._cell.now
+        self._feed(TaskEvent(now, mark, task_id=self._summaries[-1].task_id, **details))
+        return now
+
+    def execute(self, step: SkillCall, cancel: Event) -> SkillFailure | None:
+        if step.skill == ASK_PERSON:
+            self._request = step.text
+            return None
+        assert self._pipeline.scene is not None
+        try:
+            self._skills.run(step, self._pipeline.scene, cancel)
+        except MotionError as error:
+            return SkillFailure(str(error), str(error.fault))
+        return None
+
+    def scene(self) -> SceneGraph | None:
+        return self._pipeline.scene
+
+    def discard_scene(self) -> None:
+        """Simulated time stands still between steps, so the latest scene is still true."""
+
+    def staleness(self) -> str:
+        return staleness(self._pipeline.scene, self._cell.now, self._settings.summary.stale_after)
+
+    def take_check(self, ended: float) -> StepCheck:
+        return self._reasoner.check_step(self._summaries[-1])
+
+    def scene_at(self, ended: float) -> SceneGraph | None:
+        return self._pipeline.scene
 
     def _feed(self, item: Reading | TaskEvent) -> None:
         if self._sound or not isinstance(item, AudioChunk):
@@ -76,39 +110,20 @@ class Runner:
                 self._record(item)
             self._summaries += self._pipeline.feed(item)
 
-    def _diagnose(self, outcome: TrialResult) -> Diagnosis:
-        outcome.summaries.append(self._summaries[-1])
-        outcome.diagnoses.append(self._reasoner.diagnose(self._summaries[-1]))
-        return outcome.diagnoses[-1]
+    def _diagnose(self, result: TrialResult) -> Diagnosis:
+        result.summaries.append(self._summaries[-1])
+        result.diagnoses.append(self._reasoner.diagnose(self._summaries[-1]))
+        return result.diagnoses[-1]
 
-    def _correct(self, cell: Cell, skills: Skills, steps: tuple[SkillCall, ...]) -> str:
-        """Returns why the correction stopped early, if it did."""
-        cell.wait(FRAME_TIME)
-        self._mark(cell, Mark.TASK_RESUME, task=Task(plan=tuple(step.text for step in steps)))
-        stops = (self._step(cell, skills, *steps[number:]) for number in range(len(steps)))
-        stop = next(filter(None, stops), "")
-        self._mark(cell, Mark.TASK_END)
-        return stop
-
-    def _step(self, cell: Cell, skills: Skills, step: SkillCall, *later: SkillCall) -> str:
-        before = self._pipeline.scene
-        assert before is not None
-        if failure := sense_failure(before):
-            return failure
-        self._mark(cell, Mark.STEP_START, step=step.text)
-        if step.skill == ASK_PERSON:  # A correction ends with it, and the rest is planned afresh.
-            cell.wait(PAUSE)
-            return "" if operator_will_do(step.text) else f"{ASK_PERSON}: {step.text}"
-        try:
-            skills.run(step, before)
-        except MotionError as error:
-            self._mark(cell, Mark.STEP_END, error=str(error), error_code=str(error.fault))
-            return f"{error.fault}: {error}"
-        self._mark(cell, Mark.STEP_END)
-        check = self._reasoner.check_step(self._summaries[-1])
-        if reason := objection(check):
-            return f"{UNCONFIRMED}: {reason}" if check.verdict is Verdict.UNKNOWN else reason
-        return side_effect(before, self._pipeline.scene or before, (step, *later))
-
-    def _mark(self, cell: Cell, mark: Mark, **details: Any) -> None:
-        self._feed(TaskEvent(cell.now, mark, task_id=self._summaries[-1].task_id, **details))
+    def _correct(self, steps: tuple[SkillCall, ...]) -> str:
+        """Approves the plan for the present scene. Returns why it stopped early, if it did."""
+        self._cell.wait(FRAME_TIME)
+        self._request = ""
+        state, reason = CorrectionExecutor(self, timeout=0).run(steps, self._pipeline.scene)
+        if self._request:
+            self._cell.wait(PAUSE)
+            reason = "" if operator_will_do(self._request) else f"{ASK_PERSON}: {self._request}"
+        elif state is CorrectionState.WAITING:
+            reason = f"{UNCONFIRMED}: {reason}"
+        self.mark(Mark.TASK_END)
+        return reason

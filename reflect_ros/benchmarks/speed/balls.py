@@ -7,9 +7,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.view import Array
-from reflect_ros.perception.networks.detector import Proposals
+from reflect_ros.perception.geometry import Array, Colors
+from reflect_ros.perception.networks import Proposals
 
 RATE = 30
 RADIUS, NOISE = 0.035, 0.002

@@ -11,15 +11,12 @@ from reflect_ros.model.files.weights import model_folder
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
-from reflect_ros.perception.detection.recognizer import PROMPT
-from reflect_ros.perception.networks.runtime import has_cuda
-from reflect_ros.perception.segmentation.observation import VOXEL
-from reflect_ros.reasoning.domain.library import load_library
-from reflect_ros.reasoning.llm.backends.local import LocalModel
-from reflect_ros.reasoning.llm.conversation import Conversation
-from reflect_ros.reasoning.llm.paper import explain_as_published
-from reflect_ros.reasoning.replay.grounded_task import ground
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.perception.detection import PROMPT
+from reflect_ros.perception.networks import has_cuda
+from reflect_ros.perception.segmentation import VOXEL
+from reflect_ros.reasoning.domain import load_library
+from reflect_ros.reasoning.llm import Conversation, LocalModel, explain_as_published
+from reflect_ros.reasoning.replay import Timeline, ground
 
 TOKENS_READ, TOKENS_WRITTEN = 128, 6
 

@@ -15,7 +15,7 @@ from reflect_ros.model.scene import SceneGraph, Target
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.perception.detection.recognizer import Recognizer
+from reflect_ros.perception.detection import Recognizer
 from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.pipeline.core import Pipeline
 

@@ -16,7 +16,7 @@ from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.diagnosis.unknowns import EvidenceGap
+from reflect_ros.reasoning.diagnosis import EvidenceGap
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.summary.captions import read_captions
 

@@ -98,7 +98,7 @@ class SimWorld:
         return name, *spans[name]
 
     def attach(self, name: str, offset: float) -> None:
-        """Welds a body to the tool. A loose one is first pushed to the middle, as closing fingers do."""
+        """Welds a body to the tool. A loose one is first centred, as by closing fingers."""
         self.held = name
         body = self.data.body(name)
         self._on_gripper[body.id] = True

@@ -1,4 +1,4 @@
-"""The correction loop's rules, with scripted checks and skills in the place of the kitchen."""
+"""The benchmark's use of the executor, with scripted checks and skills for the kitchen."""
 
 from unittest.mock import Mock
 
@@ -23,6 +23,7 @@ def parts(monkeypatch):
     monkeypatch.setattr(
         runner, "ScriptedRobot", lambda cell, trial, feed: Mock(run=lambda: feed(None))
     )
+    parts.Cell().now = 0.0
     parts.Pipeline().scene = SceneGraph(0.0)
     parts.Pipeline().feed.return_value = [Summary(Task(), task_id="first")]
     parts.Reasoner().diagnose.return_value = Diagnosis(Verdict.FAILURE, correction=STEPS)
@@ -34,6 +35,19 @@ def test_nothing_moves_after_a_step_that_cannot_be_confirmed(parts):
     outcome = runner.Runner(Settings()).run(Mock())
     assert [call.args[0] for call in parts.Skills().run.call_args_list] == [STEPS[0]]
     assert outcome.stops[0].startswith('unconfirmed: Check that "open drawer" worked')
+
+
+@pytest.mark.parametrize(
+    ("request_text", "stops"),
+    [("clear the safety stop", []), ("mop the floor", ["ask_person: mop the floor"])],
+)
+def test_the_operator_only_clears_a_safety_stop(parts, request_text, stops):
+    ask = SkillCall("ask_person", (request_text,), request_text)
+    asking = Diagnosis(Verdict.FAILURE, correction=(ask,))
+    parts.Reasoner().diagnose.side_effect = [asking, Diagnosis(Verdict.SUCCESS)]
+    result = runner.Runner(Settings()).run(Mock())
+    assert (result.stops, len(result.diagnoses)) == (stops, 1 if stops else 2)
+    parts.Skills().run.assert_not_called()
 
 
 def test_marks_carry_the_task_and_the_skills_code(parts):

@@ -24,8 +24,9 @@ from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode
 from reflect_ros.nodes.support.corrections.correction_run import CorrectionRun, same_task
 from reflect_ros.nodes.support.corrections.latest_scene import LatestScene
-from reflect_ros.nodes.support.corrections.skill_client import POLL, Shortfall, SkillClient
+from reflect_ros.nodes.support.corrections.skill_client import POLL, SkillClient
 from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.pipeline.correction_executor import SkillFailure
 from reflect_ros.robot.arm import Fault
 from reflect_ros.robot.sensing.monitor import STOPS
 from reflect_ros.srv import Approve
@@ -33,8 +34,8 @@ from reflect_ros.summary.attempt import REPEAT
 from reflect_ros.summary.history import STAMP_SLACK
 
 STOPPING_TIME = 4.0
-CANCELLED = Shortfall("Cancelled.")
-STOPPED_FOR_SAFETY = Shortfall("The arm had a safety stop.", Fault.SAFETY_STOP)
+CANCELLED = SkillFailure("Cancelled.")
+STOPPED_FOR_SAFETY = SkillFailure("The arm had a safety stop.", Fault.SAFETY_STOP)
 # Seconds that a stamp may lose to rounding in a message.
 ROUNDING = 1e-5
 
@@ -101,7 +102,7 @@ class Corrector:
             if not is_own:
                 reason = f"Another program has marked a {event.mark.replace('_', ' ')}."
                 if self._run:
-                    self._run.revoke(CANCELLED if is_start else Shortfall(reason), is_displaced)
+                    self._run.revoke(CANCELLED if is_start else SkillFailure(reason), is_displaced)
                 if self._is_idle_mark(event, is_displaced):
                     return
                 self._withdraw("Another task has started." if is_start else reason)
@@ -128,7 +129,7 @@ class Corrector:
     def _on_scene(self, scene: SceneGraph) -> None:
         self._latest.add(scene)
         if (run := self._run) and (failure := sense_failure(scene)):
-            run.revoke(Shortfall(failure, Fault.STALE_SCENE))
+            run.revoke(SkillFailure(failure, Fault.STALE_SCENE))
 
     def _on_robot(self, report: RobotReport) -> None:
         for stop in (event for event in report.events if event.kind in STOPS.values()):

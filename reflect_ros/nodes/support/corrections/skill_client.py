@@ -1,7 +1,6 @@
 """Sends one `execute_skill` goal and waits for its end. Call it from a background thread."""
 
 import time
-from dataclasses import dataclass
 from threading import Event
 from typing import Any
 from uuid import uuid4
@@ -16,23 +15,12 @@ from reflect_ros.model.diagnosis import SkillCall
 from reflect_ros.nodes.support.base import ReflectNode
 from reflect_ros.nodes.support.corrections.approval_watch import approval_service
 from reflect_ros.nodes.support.jobs import on_executor
+from reflect_ros.pipeline.correction_executor import SkillFailure
 from reflect_ros.srv import CheckApproval
 
 POLL = 0.02
 # How long a server has to answer a goal, or to come to rest after a cancel.
 RESPONSE_TIME = 5.0
-
-
-@dataclass(frozen=True)
-class Shortfall:
-    """Why a skill did not finish."""
-
-    message: str
-    code: str = ""
-    """The `error` of its result, if it had one."""
-
-    def __str__(self) -> str:
-        return self.message if self.code in ("", self.message) else f"{self.code}: {self.message}"
 
 
 class SkillClient:
@@ -50,7 +38,7 @@ class SkillClient:
     def is_served(self) -> bool:
         return bool(self._client.server_is_ready())
 
-    def execute(self, call: SkillCall, plan_id: str, cancel: Event) -> Shortfall | None:
+    def execute(self, call: SkillCall, plan_id: str, cancel: Event) -> SkillFailure | None:
         request = ExecuteSkill.Goal(skill=call.skill, args=list(call.args), plan_id=plan_id)
         goal_id = uuid4().bytes
         self._under_way = goal_id, cancel
@@ -59,28 +47,30 @@ class SkillClient:
         finally:
             self._under_way = None
 
-    def _send(self, request: Any, goal_id: UUID, cancel: Event) -> Shortfall | None:
+    def _send(self, request: Any, goal_id: UUID, cancel: Event) -> SkillFailure | None:
         answer: Any = on_executor(
             self._node, lambda: self._client.send_goal_async(request, goal_uuid=goal_id)
         )
         if not _finishes(answer, RESPONSE_TIME):
             # Should the server accept it after all, nobody would be watching.
             answer.add_done_callback(lambda late: late.result().cancel_goal_async())
-            return Shortfall(f"{self.name} did not answer.")
+            return SkillFailure(f"{self.name} did not answer.")
         goal: Any = answer.result()
         if not goal.accepted:
-            return Shortfall(f"{self.name} rejected the goal.")
+            return SkillFailure(f"{self.name} rejected the goal.")
         outcome: Any = on_executor(self._node, goal.get_result_async)
         if not _finishes(outcome, self._timeout, cancel):
             self._under_way = None
             on_executor(self._node, goal.cancel_goal_async)
             if not (_finishes(outcome, RESPONSE_TIME) and cancel.is_set()):
                 late = f"No result within {self._timeout:g} s."
-                return Shortfall("Cancelled." if cancel.is_set() else late)
+                return SkillFailure("Cancelled." if cancel.is_set() else late)
         result = outcome.result().result
         if outcome.result().status == GoalStatus.STATUS_SUCCEEDED and not result.error:
             return None
-        return Shortfall(result.message or result.error or "The skill was aborted.", result.error)
+        return SkillFailure(
+            result.message or result.error or "The skill was aborted.", result.error
+        )
 
     def _vouch(self, request: Any, response: Any) -> Any:
         under_way = self._under_way
