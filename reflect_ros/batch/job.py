@@ -95,8 +95,8 @@ class Job:
 def _forget() -> None:
     """Drops all that this process has loaded from the files that settings name."""
     if _runs:  # Imported late: they are slow to load, and a bag may be refused without them.
-        from reflect_ros.perception.networks.detector import load_detector
-        from reflect_ros.reasoning.domain.library import load_library
+        from reflect_ros.perception.networks import load_detector
+        from reflect_ros.reasoning.domain import load_library
 
         load_detector.cache_clear()
         load_library.cache_clear()

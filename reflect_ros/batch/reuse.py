@@ -7,7 +7,7 @@ from typing import Any
 from reflect_ros.batch.job import Job
 from reflect_ros.batch.provenance import contents_digest, episodes_digest, status_digest
 from reflect_ros.model.files.weights import revision
-from reflect_ros.reasoning.llm.backends.request import PING, UNAVAILABLE, LlmError
+from reflect_ros.reasoning.llm import PING, UNAVAILABLE, LlmError, open_backend
 
 Row = dict[str, Any]
 
@@ -48,12 +48,8 @@ class Reuse:
     def _server_answers(self) -> bool:
         if not (settings := self._job.settings.llm).base_url:
             return False
-        from reflect_ros.reasoning.llm.backends.server import (
-            Server,  # The client is slow to import.
-        )
-
         try:
-            Server(settings).complete(PING)
+            open_backend(settings).complete(PING)
         except LlmError:
             return False
         return True

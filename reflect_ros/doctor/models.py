@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reflect_ros.doctor.sample import Finding, Level, Sample
 from reflect_ros.model.files.weights import is_at_hand
 from reflect_ros.model.settings import Settings
-from reflect_ros.reasoning.llm.backends.request import LlmError, Request
+from reflect_ros.reasoning.llm import PING, LlmError, open_backend
 
 
 def models_in_use(settings: Settings) -> dict[str, str]:
@@ -36,10 +36,8 @@ def check_models(_: Sample, settings: Settings) -> Iterator[Finding]:
 
 
 def _check_server(settings: Settings) -> Finding:
-    from reflect_ros.reasoning.llm.backends.server import Server
-
     try:
-        Server(settings.llm).complete(Request("doctor", "Answer in one word.", "Say yes.", 20))
+        open_backend(settings.llm).complete(PING)
     except LlmError as error:
         fix = "Start the server or correct the llm settings; until then, results lack the LLM."
         return Finding(Level.ERROR, "llm.base_url", str(error), fix)

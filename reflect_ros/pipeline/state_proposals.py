@@ -3,7 +3,7 @@
 from reflect_ros.model.scene import ProposedStates
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.language.targets import targets
+from reflect_ros.reasoning.language import targets
 from reflect_ros.reasoning.reasoner import Reasoner
 
 

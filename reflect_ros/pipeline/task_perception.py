@@ -13,7 +13,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.perception.crosscheck import CheckedFrame, CrossCheck
 from reflect_ros.perception.perceiver import Perceiver
-from reflect_ros.reasoning.language.targets import targets
+from reflect_ros.reasoning.language import targets
 
 # This many frames from the past, in a row, are no stragglers: the clock has jumped back.
 CLOCK_JUMP_FRAMES = 3

@@ -5,30 +5,40 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from importlib import import_module
 
 from reflect_ros.model.diagnosis import Author, Diagnosis, SkillCall, StepCheck, Verdict
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
-from reflect_ros.reasoning.correction.planner import CorrectionPlanner
-from reflect_ros.reasoning.diagnosis.finding import Finding
-from reflect_ros.reasoning.diagnosis.unknowns import unwatched
-from reflect_ros.reasoning.diagnosis.verdict import Assessment, assess, check_last_step, worded
-from reflect_ros.reasoning.domain.facts import listed
-from reflect_ros.reasoning.domain.library import load_library, require_skills
-from reflect_ros.reasoning.domain.names import Names
-from reflect_ros.reasoning.language.similarity import Embedder
-from reflect_ros.reasoning.language.wordings import Action
-from reflect_ros.reasoning.llm import paper, prompts
-from reflect_ros.reasoning.llm.backends.local import LocalModel
-from reflect_ros.reasoning.llm.backends.request import Backend, LlmError
-from reflect_ros.reasoning.llm.conversation import Conversation
-from reflect_ros.reasoning.llm.grounding import as_call, match_by_meaning
-from reflect_ros.reasoning.replay.grounded_task import ground
-from reflect_ros.reasoning.replay.obstruction import with_obstructions
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.correction import CorrectionPlanner, load_planner
+from reflect_ros.reasoning.diagnosis import (
+    Assessment,
+    Finding,
+    assess,
+    check_last_step,
+    unwatched,
+    worded,
+)
+from reflect_ros.reasoning.domain import Names, listed, load_library, require_skills
+from reflect_ros.reasoning.language import Action, Embedder
+from reflect_ros.reasoning.llm import (
+    EXPLAINING,
+    Backend,
+    Conversation,
+    LlmError,
+    as_call,
+    correct_as_published,
+    explain,
+    explain_as_published,
+    judge,
+    match_by_meaning,
+    name_cause,
+    open_backend,
+    propose_plan,
+    propose_states,
+)
+from reflect_ros.reasoning.replay import Timeline, ground, with_obstructions
 
 # A diagnosis makes at most three LLM calls: two for what the rules cannot decide, one to explain.
 DECIDING_CALLS = 2
@@ -47,10 +57,10 @@ class Reasoner:
 
     def warm_up(self) -> None:
         """Loads the planner and the models now, so that the first diagnosis does not wait."""
-        import_module("reflect_ros.reasoning.correction.search")
+        load_planner()
         try:
             if self._backend:
-                self._backend.warm_up(prompts.EXPLAINING)
+                self._backend.warm_up(EXPLAINING)
             if self._settings.method == "paper":  # The default seldom needs the embedder.
                 self._embedder.warm_up()
         except (LlmError, ModelUnavailableError) as error:
@@ -92,7 +102,7 @@ class Reasoner:
         if on_verdict:
             on_verdict(recorded(diagnosis))
         llm.calls_left = 0 if is_paper else 1
-        if found and llm.can_ask and (text := prompts.explain(llm, found, timeline)):
+        if found and llm.can_ask and (text := explain(llm, found, timeline)):
             diagnosis = replace(diagnosis, explanation=text, explained_by=Author.LLM)
         return recorded(diagnosis)
 
@@ -102,7 +112,7 @@ class Reasoner:
         unlisted = [t for t in targets if not (t.states or t.surface or names.kinds(t.name))]
         if new := [target for target in unlisted if target.name not in self._states]:
             llm = Conversation(self._backend, self._settings.llm, 1)
-            proposed = prompts.propose_states(llm, new, self._library)
+            proposed = propose_states(llm, new, self._library)
             if not llm.limits:
                 self._states |= {target.name: proposed.get(target.name, ()) for target in new}
         return tuple(
@@ -115,15 +125,7 @@ class Reasoner:
     @cached_property
     def _backend(self) -> Backend | None:
         settings = self._settings.llm
-        if not settings.enabled:
-            return None
-        if settings.base_url is None:
-            return LocalModel(settings)
-        from reflect_ros.reasoning.llm.backends.server import (
-            Server,  # The client is slow to import.
-        )
-
-        return Server(settings)
+        return open_backend(settings) if settings.enabled else None
 
     def _may_judge(self, llm: Conversation) -> bool:
         """Only a server's model may judge: the embedded one calls clear failures successes."""
@@ -142,7 +144,7 @@ class Reasoner:
         ):
             timeline = self._replay(timeline.grounded.summary, matches)
             assessment = assess(timeline)
-        if self._may_judge(llm) and (judged := prompts.judge(llm, assessment.questions, timeline)):
+        if self._may_judge(llm) and (judged := judge(llm, assessment.questions, timeline)):
             llm.limits.append(f"The LLM judged whether {listed(map(worded, judged))}.")
             assessment = assess(timeline, judged)
         ungrounded = [
@@ -157,7 +159,7 @@ class Reasoner:
     ) -> tuple[Diagnosis, Finding | None]:
         found = assessment.finding
         if found and found.lacks_cause and self._may_judge(llm):
-            found = prompts.name_cause(llm, found, timeline)
+            found = name_cause(llm, found, timeline)
         reword = timeline.grounded.in_goals_words
         diagnosis = Diagnosis(
             assessment.verdict,
@@ -177,7 +179,7 @@ class Reasoner:
         if calls := planner.search():
             return calls
         if llm.can_ask and planner.can_prove():
-            lines = prompts.propose_plan(llm, found.explanation, timeline, planner.skills)
+            lines = propose_plan(llm, found.explanation, timeline, planner.skills)
             proposed = [as_call(line, timeline.domain.names, self._embedder) for line in lines]
             if calls := _proved(llm, planner, proposed):
                 return calls
@@ -185,11 +187,11 @@ class Reasoner:
 
     def _as_published(self, llm: Conversation, timeline: Timeline) -> Diagnosis | None:
         """Runs `method: paper`. None if the LLM gives no usable answer."""
-        diagnosis = paper.explain_as_published(llm, timeline)
+        diagnosis = explain_as_published(llm, timeline)
         if diagnosis is None or diagnosis.failure is None:
             return None
         planner = CorrectionPlanner(timeline, diagnosis.failure, self._settings.cell)
-        calls = paper.correct_as_published(llm, diagnosis.explanation, planner, self._embedder)
+        calls = correct_as_published(llm, diagnosis.explanation, planner, self._embedder)
         return replace(diagnosis, correction=_proved(llm, planner, calls))
 
 

@@ -9,8 +9,8 @@ from math import inf
 
 from reflect_ros.bags.steps.activity import CLOSE, OPEN, Activity, Span, Stroke
 from reflect_ros.model.settings import Settings
-from reflect_ros.reasoning.domain.library import Skill, load_library
-from reflect_ros.reasoning.language.wordings import match_wording
+from reflect_ros.reasoning.domain import Skill, load_library
+from reflect_ros.reasoning.language import match_wording
 
 Pattern = str | None
 """The strokes that a step ends with; None for a step that the library does not know."""

@@ -4,11 +4,8 @@ from collections import Counter
 
 from reflect_ros.model.diagnosis import Cause, Failure
 from reflect_ros.model.settings.cell import CellSettings
-from reflect_ros.reasoning.domain.beliefs import BeliefState
-from reflect_ros.reasoning.domain.facts import CLOSED, Fact
-from reflect_ros.reasoning.domain.names import plain
-from reflect_ros.reasoning.replay.grounded_task import GroundedTask
-from reflect_ros.reasoning.replay.timeline import FaultKind, Timeline
+from reflect_ros.reasoning.domain import CLOSED, BeliefState, Fact, plain
+from reflect_ros.reasoning.replay import FaultKind, GroundedTask, Timeline
 
 IN_VIEW = "in view"
 DEFAULT_SURFACE = "table"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from reflect_ros.model.diagnosis import ASK_PERSON, Cause, Failure, SkillCall
@@ -15,7 +16,7 @@ from reflect_ros.reasoning.correction.initial_state import (
     starting_world,
     usable_skills,
 )
-from reflect_ros.reasoning.domain.facts import (
+from reflect_ros.reasoning.domain import (
     AT,
     CLOSED,
     FILLED,
@@ -25,11 +26,12 @@ from reflect_ros.reasoning.domain.facts import (
     ON_TOP_OF,
     TURNED_ON,
     Fact,
+    Obstacle,
+    Operator,
     listed,
 )
-from reflect_ros.reasoning.domain.operators import Obstacle, Operator
-from reflect_ros.reasoning.language.wordings import REQUEST
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.language import REQUEST
+from reflect_ros.reasoning.replay import Timeline
 
 if TYPE_CHECKING:
     from reflect_ros.reasoning.correction.search import PlanningProblem
@@ -39,6 +41,11 @@ if TYPE_CHECKING:
 SKILL_COST, ONLY_A_PERSON_COST, PERSON_COST = 1, 100, 150
 # A call that has failed this often with no obstacle to explain it is not tried again.
 MAX_FAILURES = 2
+
+
+def load_planner() -> None:
+    """Imports the planning engine, which is slow, ahead of the first search."""
+    import_module("reflect_ros.reasoning.correction.search")
 
 
 def request(text: str) -> SkillCall:

@@ -11,9 +11,18 @@ from unified_planning.model import Fluent, FNode, InstantaneousAction, MinimizeA
 from unified_planning.plans import ActionInstance, SequentialPlan
 from up_fast_downward import FastDownwardPDDLPlanner
 
-from reflect_ros.reasoning.domain.beliefs import BeliefState
-from reflect_ros.reasoning.domain.facts import AT, FILLED, GRIPPER_EMPTY, HELD, INSIDE, PLACES, Fact
-from reflect_ros.reasoning.domain.operators import GroundRule, Operator
+from reflect_ros.reasoning.domain import (
+    AT,
+    FILLED,
+    GRIPPER_EMPTY,
+    HELD,
+    INSIDE,
+    PLACES,
+    BeliefState,
+    Fact,
+    GroundRule,
+    Operator,
+)
 
 # A search takes a tenth of a second. The rest is room for a computer that is busy.
 SEARCH_TIMEOUT = 15.0

@@ -18,20 +18,22 @@ from reflect_ros.reasoning.diagnosis.finding import (
     past,
 )
 from reflect_ros.reasoning.diagnosis.plan_faults import PlanAnalysis
-from reflect_ros.reasoning.domain.beliefs import PLACE
-from reflect_ros.reasoning.domain.error_codes import NOT_ALLOWED, REFUSALS, STOPS
-from reflect_ros.reasoning.domain.facts import (
+from reflect_ros.reasoning.domain import (
     AT,
     CLOSED,
     HELD,
+    NOT_ALLOWED,
+    PLACE,
     PLACES,
+    REFUSALS,
+    STOPS,
     Fact,
+    Obstacle,
     listed,
     sentence,
     the,
 )
-from reflect_ros.reasoning.domain.operators import Obstacle
-from reflect_ros.reasoning.replay.timeline import (
+from reflect_ros.reasoning.replay import (
     STOP_EVENTS,
     FaultKind,
     StepFault,

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from reflect_ros.model.diagnosis import Cause, Evidence, Failure, FailureKind
-from reflect_ros.reasoning.domain.beliefs import BeliefState
-from reflect_ros.reasoning.domain.facts import GRIPPER_EMPTY, Fact, listed, sentence, the
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
+from reflect_ros.reasoning.domain import GRIPPER_EMPTY, BeliefState, Fact, listed, sentence, the
+from reflect_ros.reasoning.replay import GroundedStep
 
 PLANNING_CAUSES = (Cause.MISSING_STEP, Cause.WRONG_ORDER, Cause.WRONG_STEP, Cause.AMBIGUOUS_STEP)
 THEN = " … "

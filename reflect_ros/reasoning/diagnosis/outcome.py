@@ -8,12 +8,17 @@ from reflect_ros.reasoning.diagnosis.execution_faults import explain_fault
 from reflect_ros.reasoning.diagnosis.finding import Finding, actual, finding, past
 from reflect_ros.reasoning.diagnosis.plan_faults import PlanAnalysis
 from reflect_ros.reasoning.diagnosis.recovery import Recovery
-from reflect_ros.reasoning.domain.beliefs import PLACE, BeliefState
-from reflect_ros.reasoning.domain.error_codes import STALE_SCENE, STOPS
-from reflect_ros.reasoning.domain.facts import HELD, PLACES, Fact, listed
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
-from reflect_ros.reasoning.replay.timeline import FaultKind, StepFault, Timeline
-from reflect_ros.reasoning.replay.visibility import is_blind
+from reflect_ros.reasoning.domain import (
+    HELD,
+    PLACE,
+    PLACES,
+    STALE_SCENE,
+    STOPS,
+    BeliefState,
+    Fact,
+    listed,
+)
+from reflect_ros.reasoning.replay import FaultKind, GroundedStep, StepFault, Timeline, is_blind
 
 
 def blame_outcome(timeline: Timeline, world: BeliefState, unmet: Sequence[Fact]) -> Finding | None:

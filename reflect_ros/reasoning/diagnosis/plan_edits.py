@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from operator import eq
 
-from reflect_ros.reasoning.domain.beliefs import GRIPPER, BeliefState
-from reflect_ros.reasoning.domain.facts import Fact
-from reflect_ros.reasoning.domain.library import OPPOSITE_SKILLS
-from reflect_ros.reasoning.domain.operators import Domain, Operator
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
+from reflect_ros.reasoning.domain import (
+    GRIPPER,
+    OPPOSITE_SKILLS,
+    BeliefState,
+    Domain,
+    Fact,
+    Operator,
+)
+from reflect_ros.reasoning.replay import GroundedStep
 
 MAX_BLOCK = 6
 

@@ -15,12 +15,17 @@ from reflect_ros.reasoning.diagnosis.finding import (
 )
 from reflect_ros.reasoning.diagnosis.plan_edits import Plan, Trial
 from reflect_ros.reasoning.diagnosis.plan_simulation import PlanSimulator, Test
-from reflect_ros.reasoning.domain.beliefs import BeliefState
-from reflect_ros.reasoning.domain.facts import HELD, TURNED_ON, Fact, listed, the
-from reflect_ros.reasoning.domain.names import plain
-from reflect_ros.reasoning.domain.operators import Obstacle
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.domain import (
+    HELD,
+    TURNED_ON,
+    BeliefState,
+    Fact,
+    Obstacle,
+    listed,
+    plain,
+    the,
+)
+from reflect_ros.reasoning.replay import GroundedStep, Timeline
 
 
 class PlanAnalysis:

@@ -6,9 +6,8 @@ from typing import TypeVar
 
 from reflect_ros.reasoning.diagnosis import plan_edits
 from reflect_ros.reasoning.diagnosis.plan_edits import Plan, Trial
-from reflect_ros.reasoning.domain.facts import Fact
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.domain import Fact
+from reflect_ros.reasoning.replay import GroundedStep, Timeline
 
 # These bound the time spent on a long plan. Edits near the failure are tried first.
 MAX_STEPS_PLAYED = 20_000

@@ -1,10 +1,15 @@
 """Finds which faults a later step repaired, and which only follow from an earlier fault."""
 
 from reflect_ros.model.robot import RobotEventKind as Event
-from reflect_ros.reasoning.domain.facts import HELD, TURNED_ON, Fact
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
-from reflect_ros.reasoning.replay.timeline import FaultKind, StepFault, StepRecord, Timeline
-from reflect_ros.reasoning.replay.visibility import is_blind_handling
+from reflect_ros.reasoning.domain import HELD, TURNED_ON, Fact
+from reflect_ros.reasoning.replay import (
+    FaultKind,
+    GroundedStep,
+    StepFault,
+    StepRecord,
+    Timeline,
+    is_blind_handling,
+)
 
 _PRIORITY = (FaultKind.STOPPED, FaultKind.LOST, FaultKind.FAILED, FaultKind.UNDONE)
 

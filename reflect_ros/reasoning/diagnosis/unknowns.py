@@ -7,10 +7,8 @@ from reflect_ros.model.scene import Predicate, SceneGraph
 from reflect_ros.model.sense_fault import SenseFault
 from reflect_ros.model.summary import clock
 from reflect_ros.reasoning.diagnosis.finding import past
-from reflect_ros.reasoning.domain.facts import HELD, Fact, listed, sentence, the
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep, GroundedTask
-from reflect_ros.reasoning.replay.timeline import Timeline
-from reflect_ros.reasoning.replay.visibility import is_blind
+from reflect_ros.reasoning.domain import HELD, Fact, listed, sentence, the
+from reflect_ros.reasoning.replay import GroundedStep, GroundedTask, Timeline, is_blind
 
 Question = Fact | str | GroundedStep
 """Something undecided: a fact, an unparsed clause of the goal, or whether a step worked."""

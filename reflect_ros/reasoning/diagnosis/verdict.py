@@ -10,10 +10,8 @@ from reflect_ros.reasoning.diagnosis.outcome import blame_outcome
 from reflect_ros.reasoning.diagnosis.plan_simulation import PlanSimulator
 from reflect_ros.reasoning.diagnosis.recovery import Recovery
 from reflect_ros.reasoning.diagnosis.unknowns import Question, Undecided, never_seen, undecided
-from reflect_ros.reasoning.domain.beliefs import BeliefState
-from reflect_ros.reasoning.domain.facts import Fact, listed, sentence
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
-from reflect_ros.reasoning.replay.timeline import FaultKind, Timeline
+from reflect_ros.reasoning.domain import BeliefState, Fact, listed, sentence
+from reflect_ros.reasoning.replay import FaultKind, GroundedStep, Timeline
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,19 @@ import re
 from dataclasses import dataclass
 
 from reflect_ros.model.scene import Predicate
-from reflect_ros.reasoning.domain.facts import (
+from reflect_ros.reasoning.domain import (
     AT,
     FILLED,
     GRIPPER_EMPTY,
     HELD,
     INSIDE,
     ON_TOP_OF,
+    PRONOUNS,
     SLICED,
     Fact,
+    Names,
+    bare,
 )
-from reflect_ros.reasoning.domain.names import PRONOUNS, Names, bare
 from reflect_ros.reasoning.language.paraphrase import sentences
 from reflect_ros.reasoning.language.quantities import NUMBERS, choices, is_several, plain_phrases
 

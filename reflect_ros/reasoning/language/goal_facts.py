@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice, product
 
-from reflect_ros.reasoning.domain.facts import (
+from reflect_ros.reasoning.domain import (
     AT,
     CLOSED,
     EMPTY,
@@ -11,9 +11,10 @@ from reflect_ros.reasoning.domain.facts import (
     INSIDE,
     ON_TOP_OF,
     PLACES,
+    Domain,
     Fact,
+    Operator,
 )
-from reflect_ros.reasoning.domain.operators import Domain, Operator
 from reflect_ros.reasoning.language.goal import Goal
 from reflect_ros.reasoning.language.machines import guess_machine_rules
 from reflect_ros.reasoning.language.quantities import MAX_INTERPRETATIONS, choices

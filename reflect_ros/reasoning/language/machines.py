@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reflect_ros.reasoning.domain.facts import PLACES, TURNED_ON, Fact
-from reflect_ros.reasoning.domain.operators import Domain, GroundRule, Operator
+from reflect_ros.reasoning.domain import PLACES, TURNED_ON, Domain, Fact, GroundRule, Operator
 
 
 def guess_machine_rules(

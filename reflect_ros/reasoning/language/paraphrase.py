@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reflect_ros.reasoning.domain.facts import HELD
-from reflect_ros.reasoning.domain.library import Library
-from reflect_ros.reasoning.domain.names import plain
+from reflect_ros.reasoning.domain import HELD, Library, plain
 from reflect_ros.reasoning.language.wordings import match_step
 
 _IN_OR_ON = r"(?:inside of|inside|into|in|on top of|onto|on)"

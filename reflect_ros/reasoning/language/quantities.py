@@ -3,7 +3,7 @@
 import re
 from itertools import combinations, islice
 
-from reflect_ros.reasoning.domain.names import Names, bare
+from reflect_ros.reasoning.domain import Names, bare
 
 # Caps the combinations of objects that vague phrases allow. Real tasks have fewer.
 MAX_INTERPRETATIONS = 256

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from reflect_ros.model.files.weights import model_folder
-from reflect_ros.reasoning.domain.library import OPPOSITE_SKILLS, Library
-from reflect_ros.reasoning.domain.names import Names
+from reflect_ros.reasoning.domain import OPPOSITE_SKILLS, Library, Names
 from reflect_ros.reasoning.language.wordings import Action, without_filler
 
 # Below this cosine similarity, two steps have nothing in common.

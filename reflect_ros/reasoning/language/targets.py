@@ -3,9 +3,7 @@
 from reflect_ros.model.scene import Target
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Task
-from reflect_ros.reasoning.domain.facts import FILLED, Fact
-from reflect_ros.reasoning.domain.library import load_library
-from reflect_ros.reasoning.domain.names import Names, bare
+from reflect_ros.reasoning.domain import FILLED, Fact, Names, bare, load_library
 from reflect_ros.reasoning.language.goal import parse_goal
 from reflect_ros.reasoning.language.wordings import match_step
 

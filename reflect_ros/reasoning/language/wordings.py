@@ -5,9 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from reflect_ros.model.diagnosis import ASK_PERSON
-from reflect_ros.reasoning.domain.facts import FILLED
-from reflect_ros.reasoning.domain.library import Library, Skill, wording_pattern
-from reflect_ros.reasoning.domain.names import Names, bare, plain
+from reflect_ros.reasoning.domain import FILLED, Library, Names, Skill, bare, plain, wording_pattern
 
 REQUEST = "Ask a person to "
 _FILLER = re.compile(

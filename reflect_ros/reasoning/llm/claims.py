@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reflect_ros.reasoning.domain.facts import BESIDE, HELD, INSIDE, ON_TOP_OF, Fact
-from reflect_ros.reasoning.domain.operators import Domain
+from reflect_ros.reasoning.domain import BESIDE, HELD, INSIDE, ON_TOP_OF, Domain, Fact
 
 _PLACINGS = {"in": INSIDE, "into": INSIDE, "on": ON_TOP_OF, "onto": ON_TOP_OF}
 _RELATION = "|".join((*sorted(BESIDE), INSIDE, ON_TOP_OF, *_PLACINGS))

@@ -15,6 +15,8 @@ from reflect_ros.reasoning.llm.backends.request import (
     estimate_tokens,
 )
 
+# The most questions that one call asks.
+MAX_FIELDS = 6
 # Braces, quotes and the white space that models like to put between them.
 _JSON_TOKENS_A_FIELD = 14
 # The chat template, the instructions and the question, beside the captions.

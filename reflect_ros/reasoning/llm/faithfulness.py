@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from reflect_ros.model.summary import clock
-from reflect_ros.reasoning.diagnosis.finding import THEN, Finding
-from reflect_ros.reasoning.domain.names import plain
+from reflect_ros.reasoning.diagnosis import THEN, Finding
+from reflect_ros.reasoning.domain import plain
 from reflect_ros.reasoning.llm.claims import claims
 from reflect_ros.reasoning.llm.stance import unaccounted
 from reflect_ros.reasoning.llm.vocabulary import any_of, group_of, stems, vocabulary
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.replay import Timeline
 
 SPARE_REPEATS = 2
 _ADVERB = re.compile(r"\w{3,}(al|ent|ant|ive|ate|ous|ed|ect|ful)ly")

@@ -4,13 +4,11 @@ from itertools import product
 
 from reflect_ros.model.diagnosis import SkillCall
 from reflect_ros.model.errors import ModelUnavailableError
-from reflect_ros.reasoning.domain.names import Names
-from reflect_ros.reasoning.language.similarity import Embedder
-from reflect_ros.reasoning.language.wordings import Action, match_wording
-from reflect_ros.reasoning.llm import prompts
+from reflect_ros.reasoning.domain import Names
+from reflect_ros.reasoning.language import Action, Embedder, match_wording
 from reflect_ros.reasoning.llm.conversation import Conversation
-from reflect_ros.reasoning.replay.grounded_task import GroundedStep
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.llm.prompts.skill_match import choose_skills
+from reflect_ros.reasoning.replay import GroundedStep, Timeline
 
 # Cosine similarities. Steps that mean something else reach 0.8, and true paraphrases start at 0.65.
 SURE, PLAUSIBLE = 0.82, 0.65
@@ -34,7 +32,7 @@ def match_by_meaning(
             matches[text] = action
         elif ranked and ranked[0][1] >= PLAUSIBLE and ranked[0][0].skill.effects:
             unsure[text] = ranked[0][0]
-    return (prompts.choose_skills(llm, unsure) if unsure else {}) | matches
+    return (choose_skills(llm, unsure) if unsure else {}) | matches
 
 
 def as_call(line: str, names: Names, embedder: Embedder) -> SkillCall:

@@ -12,13 +12,15 @@ from reflect_ros.model.diagnosis import (
     Verdict,
 )
 from reflect_ros.model.summary import Subgoal, Summary, clock
-from reflect_ros.reasoning.correction.planner import CorrectionPlanner
-from reflect_ros.reasoning.diagnosis.finding import kind_of
-from reflect_ros.reasoning.language.similarity import Embedder
+from reflect_ros.reasoning.correction import CorrectionPlanner
+from reflect_ros.reasoning.diagnosis import kind_of
+from reflect_ros.reasoning.language import Embedder
 from reflect_ros.reasoning.llm.backends.request import Request, within_budget
 from reflect_ros.reasoning.llm.conversation import Conversation
-from reflect_ros.reasoning.llm.prompts import CAUSES, describe, propose_plan
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.llm.prompts.cause import CAUSES
+from reflect_ros.reasoning.llm.prompts.context import describe
+from reflect_ros.reasoning.llm.prompts.correction_plan import propose_plan
+from reflect_ros.reasoning.replay import Timeline
 
 ROLE = "You analyse a robot's task from a log of what it did, saw and heard."
 EXPLANATION_TOKENS = 250

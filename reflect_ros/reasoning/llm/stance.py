@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from reflect_ros.reasoning.diagnosis.finding import PLANNING_CAUSES, Finding
-from reflect_ros.reasoning.domain.names import plain
+from reflect_ros.reasoning.diagnosis import PLANNING_CAUSES, Finding
+from reflect_ros.reasoning.domain import plain
 from reflect_ros.reasoning.llm.claims import claims
 from reflect_ros.reasoning.llm.vocabulary import any_of, group_of, stems, vocabulary
-from reflect_ros.reasoning.replay.timeline import Timeline
+from reflect_ros.reasoning.replay import Timeline
 
 _BOUNDARY = re.compile(
     r"[.;:!?](?: |$)|[,()\u2013\u2014]| - |\b(?:and|but|yet|(?:al)?though|however|so|because|"

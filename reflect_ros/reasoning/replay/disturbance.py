@@ -3,8 +3,7 @@
 This applies only to sensor data. A caption may omit things that were observed.
 """
 
-from reflect_ros.reasoning.domain.beliefs import GRIPPER, PLACE, BeliefState
-from reflect_ros.reasoning.domain.facts import CLOSED, INSIDE, Fact
+from reflect_ros.reasoning.domain import CLOSED, GRIPPER, INSIDE, PLACE, BeliefState, Fact
 from reflect_ros.reasoning.replay.grounded_task import GroundedStep, GroundedTask
 from reflect_ros.reasoning.replay.visibility import is_blind
 

@@ -7,15 +7,28 @@ from itertools import chain, islice, pairwise, product
 from reflect_ros.model.diagnosis import ASK_PERSON, SkillCall
 from reflect_ros.model.scene import CAPTION_FRAME, SceneGraph
 from reflect_ros.model.summary import Subgoal, Summary
-from reflect_ros.reasoning.domain.beliefs import BeliefState
-from reflect_ros.reasoning.domain.facts import FILLED, INSIDE, ON_TOP_OF, Fact, the
-from reflect_ros.reasoning.domain.library import Library
-from reflect_ros.reasoning.domain.names import PRONOUNS, Names, plain
-from reflect_ros.reasoning.domain.operators import Domain, Operator
-from reflect_ros.reasoning.language.goal import Goal, parse_goal
-from reflect_ros.reasoning.language.goal_facts import goal_interpretations
-from reflect_ros.reasoning.language.quantities import MAX_INTERPRETATIONS
-from reflect_ros.reasoning.language.wordings import Action, match_step
+from reflect_ros.reasoning.domain import (
+    FILLED,
+    INSIDE,
+    ON_TOP_OF,
+    PRONOUNS,
+    BeliefState,
+    Domain,
+    Fact,
+    Library,
+    Names,
+    Operator,
+    plain,
+    the,
+)
+from reflect_ros.reasoning.language import (
+    MAX_INTERPRETATIONS,
+    Action,
+    Goal,
+    goal_interpretations,
+    match_step,
+    parse_goal,
+)
 from reflect_ros.reasoning.replay.observer import Observer
 from reflect_ros.reasoning.replay.progress import unrun_steps, with_interrupted_step
 from reflect_ros.reasoning.replay.renaming import with_one_name_each

@@ -9,28 +9,28 @@ from operator import attrgetter
 
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.scene import CAPTION_FRAME, UNKNOWN_OBJECT, Predicate, SceneGraph
-from reflect_ros.reasoning.domain.beliefs import (
-    GRIPPER,
-    NEIGHBOURS,
-    PLACE,
-    Belief,
-    BeliefState,
-    Slot,
-)
-from reflect_ros.reasoning.domain.facts import (
+from reflect_ros.reasoning.domain import (
     AT,
     BESIDE,
     EMPTY,
     FILLED,
+    GRIPPER,
     GRIPPER_EMPTY,
     HELD,
     INSIDE,
+    NEIGHBOURS,
+    PLACE,
     PLACES,
     SLICED,
+    Belief,
+    BeliefState,
+    Domain,
     Fact,
+    Slot,
+    bare,
+    is_unnamed,
+    plain,
 )
-from reflect_ros.reasoning.domain.names import bare, is_unnamed, plain
-from reflect_ros.reasoning.domain.operators import Domain
 from reflect_ros.reasoning.replay.visibility import Visibility
 
 _PAIRS = (

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.model.summary import Subgoal, Summary
-from reflect_ros.reasoning.domain.names import plain
-from reflect_ros.reasoning.language.wordings import Action
+from reflect_ros.reasoning.domain import plain
+from reflect_ros.reasoning.language import Action
 
 _FAULT_EVENTS = {Event.SLIP, Event.PROTECTIVE_STOP, Event.EMERGENCY_STOP, Event.COLLISION}
 

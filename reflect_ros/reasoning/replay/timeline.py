@@ -8,11 +8,22 @@ from enum import Enum, auto
 from reflect_ros.model.robot import GRIPPER_EVENTS
 from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.model.summary import Keyframe
-from reflect_ros.reasoning.domain.beliefs import GRIPPER, PLACE, Belief, BeliefState, Slot
-from reflect_ros.reasoning.domain.error_codes import STALE_SCENE, STOPS
-from reflect_ros.reasoning.domain.facts import FILLED, GRIPPER_EMPTY, HELD, Fact
-from reflect_ros.reasoning.domain.names import Names
-from reflect_ros.reasoning.domain.operators import Obstacle, Operator
+from reflect_ros.reasoning.domain import (
+    FILLED,
+    GRIPPER,
+    GRIPPER_EMPTY,
+    HELD,
+    PLACE,
+    STALE_SCENE,
+    STOPS,
+    Belief,
+    BeliefState,
+    Fact,
+    Names,
+    Obstacle,
+    Operator,
+    Slot,
+)
 from reflect_ros.reasoning.replay import disturbance
 from reflect_ros.reasoning.replay.grounded_task import GroundedStep, GroundedTask
 from reflect_ros.reasoning.replay.observer import heard

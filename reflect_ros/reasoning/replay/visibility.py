@@ -10,7 +10,7 @@ from reflect_ros.model.robot import RobotEventKind as Event
 from reflect_ros.model.scene import CAPTION_FRAME, Predicate, Relation, SceneGraph
 from reflect_ros.model.sense_fault import Sense
 from reflect_ros.model.summary import Keyframe, Subgoal, Summary
-from reflect_ros.reasoning.domain.names import plain
+from reflect_ros.reasoning.domain import plain
 
 
 def is_blind(scene: SceneGraph | None) -> bool:

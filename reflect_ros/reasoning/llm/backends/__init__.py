@@ -1,0 +1,1 @@
+"""In: a `Request`. Out: the answer of the embedded model or of an OpenAI-compatible server."""
