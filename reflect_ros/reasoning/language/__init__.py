@@ -3,11 +3,11 @@
 Targets are the objects and states that perception must detect.
 """
 
+from reflect_ros.reasoning.language.detection_targets import targets
 from reflect_ros.reasoning.language.goal import Goal, parse_goal
 from reflect_ros.reasoning.language.goal_facts import goal_interpretations
 from reflect_ros.reasoning.language.quantities import MAX_INTERPRETATIONS
 from reflect_ros.reasoning.language.similarity import Embedder
-from reflect_ros.reasoning.language.targets import targets
 from reflect_ros.reasoning.language.wordings import REQUEST, Action, match_step, match_wording
 
 __all__ = [

@@ -10,9 +10,9 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Task
 from reflect_ros.reasoning.domain.library import load_library
 from reflect_ros.reasoning.domain.names import Names
+from reflect_ros.reasoning.language.detection_targets import targets
 from reflect_ros.reasoning.language.goal import parse_goal
 from reflect_ros.reasoning.language.similarity import Embedder
-from reflect_ros.reasoning.language.targets import targets
 from reflect_ros.reasoning.language.wordings import match_step
 from reflect_ros.reasoning.reasoner import Reasoner
 
