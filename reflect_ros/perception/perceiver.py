@@ -1,4 +1,4 @@
-"""RGB-D frames in, scene graphs out. The detector runs rarely; geometry carries the rest."""
+"""RGB-D frames in, scene graphs out. The detector runs rarely; other frames are only tracked."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,30 +9,25 @@ from reflect_ros.model.robot import Grip, RobotReport
 from reflect_ros.model.scene import Predicate, SceneGraph, Target
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.detection.recognizer import Recognizer
-from reflect_ros.perception.geometry.surface import level_camera
-from reflect_ros.perception.geometry.view import Array, View
-from reflect_ros.perception.networks.crops import object_crop
-from reflect_ros.perception.networks.detector import Detector
-from reflect_ros.perception.relations.export import object_of, picture_of, relations_of
+from reflect_ros.perception.detection import Detection, Recognizer
+from reflect_ros.perception.geometry import Array, View, level_camera
+from reflect_ros.perception.networks import Detector, object_crop
+from reflect_ros.perception.relations import object_of, picture_of, relations_of
 from reflect_ros.perception.scene import Scene
-from reflect_ros.perception.tracking.entity import Entity
-from reflect_ros.perception.tracking.object_states import StateClassifier
-from reflect_ros.perception.tracking.track import Track
+from reflect_ros.perception.tracking import Entity, StateClassifier, Track
 
 PICTURE_PERIOD = 1.0
 STATE_PERIOD = 0.15
 LEVELLING_PERIOD = 1.0
-"""Seconds of sensor time: between pictures, checks of states, and tries at finding "up"."""
+"""Seconds of sensor time between pictures, state classifications and attempts to find "up"."""
 LID = 0.5
-"""What lies on a vessel hides its mouth from this share of the vessel's area."""
+"""An object on a vessel covers its opening if it has this share of the vessel's area."""
 HIDDEN = "Something came between the camera and the {}, and hid it."
 NO_POSE = "The camera's pose is unknown, so the cell's fixtures cannot be found (camera.pose)."
 
 
 class Perceiver:
-    """Deterministic: it goes by sensor time alone, and starts no thread."""
+    """Deterministic: it uses sensor time only, and starts no thread."""
 
     def __init__(self, settings: Settings, detector: Detector | None = None) -> None:
         self._settings = settings
@@ -44,12 +39,12 @@ class Perceiver:
         self.forget()
 
     def warm_up(self) -> None:
-        """Loads the models now, and not at the first frame."""
+        """Loads the models now instead of at the first frame."""
         self._recognizer.warm_up()
         self._states.warm_up()
 
     def look_for(self, targets: Sequence[Target]) -> None:
-        """Names what the task is about. Taught objects and fixtures are always looked for."""
+        """Sets the task's objects. Taught objects and fixtures are always looked for."""
         if self._recognizer.look_for(targets) or (
             self._scene and self._scene.namer.missing_targets
         ):
@@ -58,7 +53,7 @@ class Perceiver:
             if self._scene and (self._scene.located or self._scene.has_objects):
                 self._scene.request_detection()
             else:
-                self._scene = None  # "Up" is best found around the task's own objects.
+                self._scene = None  # Start over: "up" is best estimated around the task's objects.
         self._states.look_for(targets)
         self._surface_name = next((each.name for each in targets if each.surface), "table")
 
@@ -84,7 +79,7 @@ class Perceiver:
         return self._graph(frame, inspected=False)
 
     def inspect(self) -> SceneGraph:
-        """A careful look at the last frame, with every pending change decided."""
+        """Runs a detection pass on the last frame, and decides every pending change."""
         frame = self._frame
         if frame is None:
             return SceneGraph(0.0, inspected=True)
@@ -120,7 +115,7 @@ class Perceiver:
 
     def _view(self, scene: Scene, frame: RgbdFrame) -> View:
         if frame.pose is None and scene.located:
-            # A camera that was located may have moved since, so this frame proves nothing.
+            # The camera may have moved since its last pose, so treat this frame as blind.
             frame = replace(frame, depth=np.zeros_like(frame.depth), pose=scene.view.pose)
         return View(frame, scene.view.pose if frame.pose is None else frame.pose)
 
@@ -148,7 +143,7 @@ class Perceiver:
         return is_vessel and entity.shape.upside_down and not self._is_covered(entity, scene)
 
     def _is_covered(self, entity: Entity, scene: Scene) -> bool:
-        """Whether a vessel's mouth is hidden, and with it what it holds and which way up it is."""
+        """Whether a vessel's opening is covered, which hides its contents and its orientation."""
         return self._states.has_opening(entity.kind) and any(
             (predicate, base) == (Predicate.ON_TOP_OF, entity)
             and load.shape.area > LID * entity.shape.area

@@ -1,35 +1,36 @@
-"""Everything known of one cell in one frame of reference, and how each frame changes it."""
+"""The state of one cell in one coordinate frame. Runs the stages of perception on each frame."""
 
 import numpy as np
 
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.detection.recognizer import Recognizer
-from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.surface import find_surface
-from reflect_ros.perception.geometry.view import Mask, View
-from reflect_ros.perception.relations.export import in_the_way
-from reflect_ros.perception.relations.layout import Layout, Link, Table, drop_height
-from reflect_ros.perception.segmentation.change import ChangeDetector
-from reflect_ros.perception.segmentation.fragments import merge_fragments
-from reflect_ros.perception.segmentation.instances import find_observations
-from reflect_ros.perception.segmentation.observation import Observation
-from reflect_ros.perception.tracking.entity import Entity
-from reflect_ros.perception.tracking.expected import merge_known_pieces, with_expected_boxes
-from reflect_ros.perception.tracking.fixtures import TrackedFixture
-from reflect_ros.perception.tracking.grasp import GraspTracker
-from reflect_ros.perception.tracking.lifecycle import Placement
-from reflect_ros.perception.tracking.memory import Memory
-from reflect_ros.perception.tracking.naming import Namer
-from reflect_ros.perception.tracking.occlusion import is_occluded_by_unknown
-from reflect_ros.perception.tracking.track import Track
+from reflect_ros.perception.detection import Detection, Recognizer
+from reflect_ros.perception.geometry import ArmMask, Mask, View, find_surface
+from reflect_ros.perception.relations import Layout, Link, Table, drop_height, in_the_way
+from reflect_ros.perception.segmentation import (
+    ChangeDetector,
+    Observation,
+    find_observations,
+    merge_fragments,
+)
+from reflect_ros.perception.tracking import (
+    Entity,
+    GraspTracker,
+    Memory,
+    Namer,
+    Placement,
+    Track,
+    TrackedFixture,
+    is_occluded_by_unknown,
+    merge_known_pieces,
+    with_expected_boxes,
+)
 
 MIN_DETECTION_PERIOD = 0.3
-"""Seconds between looks, and from a release to the look that follows it."""
+"""Seconds between detection passes, and from a release to the pass that follows it."""
 ON_ARM = 0.5
-"""A box with this share of its cells on the arm shows the arm."""
+"""A box is dropped as the arm if this share of its cells lies on the arm."""
 
 
 class Scene:
@@ -54,7 +55,7 @@ class Scene:
 
     @property
     def entities(self) -> list[Entity]:
-        """What the graph lists."""
+        """The named tracks, the fixtures and the table: what the graph lists."""
         tracks = [track for track in self.memory.tracks if track.name]
         return [*tracks, *self.fixtures, *filter(None, [self.table])]
 
@@ -68,10 +69,10 @@ class Scene:
         return not relocated and frame.depth.shape == self.view.frame.depth.shape
 
     def update(self, view: View, robot: RobotReport | None) -> bool:
-        """Carries the scene on by geometry alone. Returns whether it needs a look."""
+        """Tracks a new frame without the detector. Returns whether a detection pass is needed."""
         self.view, stamp = view, view.frame.stamp
-        jointed = robot and robot.joints and robot.tool_pose and self.located
-        self.arm = ArmMask.of(robot, self._error) if robot and jointed else None
+        has_kinematics = robot and robot.joints and robot.tool_pose and self.located
+        self.arm = ArmMask.of(robot, self._error) if robot and has_kinematics else None
         self._update_fixtures()
         self.memory.check(view)
         released = self.gripper.update(view, robot)
@@ -87,12 +88,12 @@ class Scene:
         return wanted and stamp - self._detected_at >= MIN_DETECTION_PERIOD
 
     def request_detection(self) -> None:
-        """Has the next frame looked at, with all of it taken for news."""
+        """Requests a detection pass on the next frame, with the whole image treated as changed."""
         self._changes.reset()
         self._due_at = -np.inf
 
     def apply_detections(self, detections: list[Detection]) -> None:
-        """Takes in what the detector found in the latest frame."""
+        """Segments the latest frame by the detector's boxes, and updates the tracks."""
         view, arm = self.view, self.arm
         arm_cells = arm.covers(view.points) if arm else self._changes.arm_cells(view)
         usable = (view.depth > 0) & ~arm_cells
@@ -131,7 +132,7 @@ class Scene:
         self._detected_at, self._due_at = view.frame.stamp, np.inf
 
     def settle(self) -> None:
-        """Decides now whatever was waiting for more frames."""
+        """Makes every decision that was waiting for more frames."""
         self.gripper.settle()
         self.memory.settle()
 
@@ -156,7 +157,7 @@ class Scene:
         return self._links
 
     def occluded_by_unknown(self) -> list[Entity]:
-        """The named things behind something that is neither the arm nor a known object."""
+        """The named entities hidden by something that is neither the arm nor a known object."""
         entities = [entity for entity in self.entities if entity is not self.table]
         unplaced = [each for each in self.memory.tracks if each.displaced or each.state.carried]
         return [
@@ -189,7 +190,7 @@ class Scene:
         self._due_at = stamp + MIN_DETECTION_PERIOD
 
     def _missing(self) -> list[Track]:
-        """The tracks whose place is empty, unless the gripper may be moving them or their drawer."""
+        """The tracks whose place is empty, unless the gripper or a drawer may be moving them."""
         unseen = [fixture for fixture in self.fixtures if fixture.slides and not fixture.seen]
         return [
             track
@@ -204,7 +205,7 @@ class Scene:
         return bool(arm_cells[window].sum() >= ON_ARM * (self.view.depth[window] > 0).sum())
 
     def _find_table(self, detections: list[Detection], usable: Mask) -> None:
-        """It is found around the task's objects, and afresh for as long as none is known."""
+        """Fits the table around the task's objects, on every pass until one of them is tracked."""
         if self.table and self.has_objects:
             return
         boxes = [each.box for each in detections if each.confident and each.named]
@@ -212,7 +213,7 @@ class Scene:
         self.table = Table(surface) if surface else self.table
 
     def _is_separate_object(self, observation: Observation) -> bool:
-        """Whether a body is neither a piece of the furniture nor a cable of the arm."""
+        """Whether an observation is neither part of a fixture nor a cable on the arm."""
         if any(fixture.includes(observation.shape, observation.named) for fixture in self.fixtures):
             return False
         cable = self.arm is not None and self.arm.borders(observation.shape.extreme_points)

@@ -18,7 +18,7 @@ from reflect_ros.model.files.yaml_file import read_yaml, validate
 from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.section import Section
-from reflect_ros.perception.geometry.color import Colors
+from reflect_ros.perception.geometry import Colors
 from reflect_ros.perception.teaching import LabelledBoxes, fixture_crop, object_crop
 
 NEAREST_FRAME = 1.0

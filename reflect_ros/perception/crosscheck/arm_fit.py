@@ -15,7 +15,7 @@ from reflect_ros.model.arm_shape import (
     ArmSkeleton,
 )
 from reflect_ros.perception.crosscheck.doubt import Agreement
-from reflect_ros.perception.geometry.view import Array, View
+from reflect_ros.perception.geometry import Array, View
 
 SECTIONS_A_LINK = (12, 12, 4, 3, 4)
 """Cross-sections of the upper arm, the forearm and the three wrist links: one every 3 cm."""

@@ -9,7 +9,7 @@ from reflect_ros.model.kinematics import link_frames
 from reflect_ros.perception.crosscheck.arm_fit import fit_arm
 from reflect_ros.perception.crosscheck.doubt import Agreement
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
-from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.geometry import Array
 
 _POSITIVE = np.r_[np.arange(0.3, 3, 0.1), np.arange(3, 10, 0.25)]
 LAGS = np.r_[-_POSITIVE[::-1], _POSITIVE]

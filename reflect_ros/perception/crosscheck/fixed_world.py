@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from reflect_ros.perception.crosscheck.doubt import Agreement
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
-from reflect_ros.perception.geometry.view import WORKING_RANGE, Array
+from reflect_ros.perception.geometry import WORKING_RANGE, Array
 
 FEWEST_MATCHES = 20
 BASELINE = 0.1

@@ -10,8 +10,7 @@ from reflect_ros.model.geometry import Transform, apply
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
-from reflect_ros.perception.geometry.color import Colors, same_color
-from reflect_ros.perception.geometry.view import Array, View
+from reflect_ros.perception.geometry import Array, Colors, View, same_color
 
 RESTING_SPEED = 0.02
 SAME_PLACE = 0.015

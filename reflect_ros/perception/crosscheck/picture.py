@@ -10,7 +10,7 @@ from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.perception.crosscheck.doubt import LASTING, LONGEST_FINDING
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
-from reflect_ros.perception.geometry.view import NEAREST_DEPTH
+from reflect_ros.perception.geometry import NEAREST_DEPTH
 
 DARKEST, BRIGHTEST = 48, 250
 """Of 255. A picture whose highlights are below the first has too few levels to tell colours by."""

@@ -10,8 +10,7 @@ from reflect_ros.model.geometry import Transform, to_transform
 from reflect_ros.model.kinematics import link_frames
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.view import CAMERA_AT_REST, Array, Mask, View
+from reflect_ros.perception.geometry import CAMERA_AT_REST, ArmMask, Array, Mask, View
 
 LONGEST_SIDE = 320
 JOINT_NOISE = 0.004

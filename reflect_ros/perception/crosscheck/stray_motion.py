@@ -4,7 +4,7 @@ import numpy as np
 
 from reflect_ros.perception.crosscheck.doubt import LONGEST_FINDING
 from reflect_ros.perception.crosscheck.snapshot import Snapshot, changes, nearer_points
-from reflect_ros.perception.geometry.view import Array, Mask
+from reflect_ros.perception.geometry import Array, Mask
 
 STEP = 4
 LARGE = 0.004

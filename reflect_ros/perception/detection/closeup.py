@@ -1,4 +1,4 @@
-"""Close-ups. A detector's boxes are rough around things that are little larger than its patches."""
+"""Close-ups: enlarged windows of the image. Boxes of objects near the patch size are inexact."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,17 +6,15 @@ import cv2
 import numpy as np
 
 from reflect_ros.perception.detection.detections import CERTAIN, Detection
-from reflect_ros.perception.geometry.boxes import share_inside
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.geometry import Array, Colors, share_inside
 
 SIDE = 0.5
-"""Of a close-up, as a share of the image's."""
+"""The side of a close-up, as a share of the image's."""
 MAX_CLOSEUPS = 4
 CLEAR_OF_EDGE = 0.04
 """The share of a close-up, at each side, in which an object may be cut off."""
 CROWDED = 0.15
-"""The share of a box within another, from which their objects may be stacked."""
+"""If this share of a box lies in another, their objects may be stacked."""
 
 
 def needs_closeup(detection: Detection, detections: Sequence[Detection]) -> bool:
@@ -28,7 +26,7 @@ def needs_closeup(detection: Detection, detections: Sequence[Detection]) -> bool
 
 
 def windows_on(detections: Sequence[Detection]) -> Iterator[Array]:
-    """Windows that between them show these boxes whole, the least certain first."""
+    """Windows that together show these boxes whole, starting with the lowest score."""
     boxes = [each.box for each in sorted(detections, key=lambda each: each.score)]
     boxes = [box for box in boxes if window_shows(window_around(box), box)]
     for _ in range(MAX_CLOSEUPS):
@@ -50,7 +48,7 @@ def window_shows(window: Array, box: Array, margin: float = CLEAR_OF_EDGE) -> bo
 
 
 def enlarged(color: Colors, window: Array) -> Colors:
-    """A window at the whole image's size. One whose left is beyond its right is mirrored."""
+    """A window scaled to the image's size. It is mirrored if its left edge is beyond its right."""
     size = color.shape[1::-1]
     warp = np.column_stack([np.diag(window[2:] - window[:2]), window[:2] * size])
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
@@ -59,7 +57,7 @@ def enlarged(color: Colors, window: Array) -> Colors:
 
 
 def into_window(window: Array, box: Sequence[float]) -> Array:
-    """What a window shows of a box, as fractions of the window."""
+    """The part of a box that lies in a window, as fractions of the window."""
     corners = (np.reshape(box, (2, 2)) - window[:2]) / (window[2:] - window[:2])
     return np.sort(corners, axis=0).clip(0, 1).ravel()
 

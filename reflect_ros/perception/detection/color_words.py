@@ -1,4 +1,4 @@
-"""Whether a body could have the colour that its description gives it. The detector hardly cares."""
+"""Checks an object's pixels against the colour in its description, which the detector neglects."""
 
 import re
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect_ros.perception.geometry.color import Colors
+from reflect_ros.perception.geometry import Colors
 
 HUES = {
     "red": (320, 385),
@@ -18,27 +18,28 @@ HUES = {
     "blue": (170, 270),
     "purple": (240, 340),
 }
-"""Degrees. Each overlaps its neighbours, since people and lamps differ on where one ends."""
+"""Hue ranges in degrees. They overlap, since colour names and lighting both vary."""
 NEUTRALS = {"white": (0.3, np.inf), "gray": (0, np.inf), "grey": (0, np.inf), "black": (0, 0.6)}
-"""Brightness, against the picture's brightest surfaces. White may lie in shadow."""
+"""Brightness ranges, relative to the image's brightest surfaces. White may lie in shadow."""
 TINTED, VIVID = 0.12, 0.45
-"""Saturation: from the first a pixel may be called coloured, and up to the second neutral."""
+"""Saturation: a pixel may count as coloured above the first, and as neutral below the second."""
 DARK = 40
 """Of 255. A darker pixel's hue is noise."""
 MIN_SHARE = 0.1
-"""A label, a highlight or a hand may take up most of what is seen of a body."""
+"""The share of pixels that must match. A label, a highlight or fingers may cover the rest."""
 
 
 def color_words(description: str) -> list[str]:
-    """Those before the noun: not the fruit in "an orange", nor the part in "mug with a red rim"."""
+    """The colour words before the noun: none in "an orange" or in "mug with a red rim"."""
     words = re.findall(r"[a-z]+", re.split(r" (?:with|on|in|from|for|of) ", description.lower())[0])
     return [word for word in words[:-1] if word in HUES or word in NEUTRALS]
 
 
 def contradicts_colors(words: list[str], pixels: Colors, picture: Colors) -> bool:
-    """Whether a body has none of these colours, either as pictured or with the lamp's tint out."""
+    """Whether the pixels have none of these colours, with or without white balance."""
     sample = picture[::8, ::8].reshape(-1, 3)
-    if not words or (np.ptp(sample, axis=1) < TINTED * DARK).all():  # A grey camera cannot say.
+    # A monochrome image cannot contradict a colour.
+    if not words or (np.ptp(sample, axis=1) < TINTED * DARK).all():
         return False
     white = np.maximum(np.quantile(sample, 0.95, axis=0), 1)
     balanced = (pixels / white.max(), pixels / white)

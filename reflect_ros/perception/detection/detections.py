@@ -1,4 +1,4 @@
-"""A box with a name, and the choice among boxes that show the same thing."""
+"""A labelled box, and non-maximum suppression among such boxes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,17 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
-from reflect_ros.perception.geometry.boxes import box_area, iou, share_inside
-from reflect_ros.perception.geometry.view import Array, Mask
+from reflect_ros.perception.geometry import Array, Mask, box_area, iou, share_inside
 
 SAME_BOX = 0.55
 NESTED = 0.6
-"""The share of one box that lies within another."""
+"""A box is nested in another if this share of it lies inside."""
 LARGEST_BOX = 0.5
 CERTAIN = 0.95
-"""From this score, a name needs no second opinion."""
+"""From this score, a label is trusted without a further check."""
 RIVAL = 0.5
-"""A box is sure if it scores this share of its name's best box, and of its own best name."""
+"""A confident box scores this share of its label's best box, and of its own best label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +24,11 @@ class Detection:
     score: float
     box: Array
     confident: bool = True
-    """False for a name that is good enough to find a known object again, but not to add one."""
+    """False if the label is good enough to find a known object again, but not to add one."""
     is_object: bool = True
     """False for a box that may hold no object at all."""
     refused: bool = False
-    """It would be sure, but that a lookalike's name fits the box far better."""
+    """It would be confident, except that a lookalike's name scores far higher on the box."""
 
     @property
     def named(self) -> bool:
@@ -43,7 +42,7 @@ def candidates(
     min_score: float,
     credible: Mask | None = None,
 ) -> list[Detection]:
-    """Every box and kind that scores half of `least`, highest first. Only the credible are sure."""
+    """Each box and kind scoring half of `min_score`, best first. Only `credible` are confident."""
     scores = scores * (box_area(boxes) < LARGEST_BOX)[:, None]
     found = []
     for row, column in zip(*np.nonzero(scores >= min_score / 2), strict=True):
@@ -59,7 +58,7 @@ def candidates(
 
 
 def distinct(detections: Sequence[Detection]) -> list[Detection]:
-    """Drops each box that shows the same object as an earlier one, or an unnamed group of them."""
+    """Drops each box that duplicates an earlier one, or is unnamed and around a confident one."""
     boxes = np.reshape([each.box for each in detections], (-1, 4))
     kinds = np.array([each.kind for each in detections], str)
     open_, kept = np.ones(len(boxes), bool), []

@@ -1,4 +1,4 @@
-"""Puts names to boxes: taught names by their probe, the rest by their descriptions."""
+"""Labels boxes: taught objects by their classifier, and the others by their descriptions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,15 +18,17 @@ from reflect_ros.perception.detection.closeup import (
 )
 from reflect_ros.perception.detection.color_words import color_words, contradicts_colors
 from reflect_ros.perception.detection.detections import RIVAL, Detection, candidates, distinct
-from reflect_ros.perception.geometry.boxes import box_area, mirror_boxes
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.networks.classifier import BACKGROUND, Classifier, object_files
-from reflect_ros.perception.networks.crops import EMBEDDER, load_embedder
-from reflect_ros.perception.networks.detector import (
+from reflect_ros.perception.geometry import Colors, box_area, mirror_boxes
+from reflect_ros.perception.networks import (
+    BACKGROUND,
+    EMBEDDER,
+    Classifier,
     Detector,
     Proposals,
     StockDetector,
     load_detector,
+    load_embedder,
+    object_files,
 )
 
 PROMPT = "a photo of a {}"
@@ -35,9 +37,9 @@ LARGEST_UNNAMED_BOX = 0.1
 MAX_UNNAMED = 12
 TAUGHT_PROBABILITY = 0.4
 DETECTOR_ODDS = (2.0, 1e4)
-"""The range of the weight of the detector's name for a taught object, against its crop's.
+"""Limits on the odds given to the detector's label when a crop is classified.
 
-It is the square of the detector's own odds, since a probe of crops is far surer than it should be.
+The detector's own odds are squared for this, because the crop classifier is overconfident.
 """
 
 
@@ -73,8 +75,8 @@ class Recognizer:
                 self.limits += (f"No object can be recognised: {error} (perception.detector).",)
 
     def look_for(self, targets: Sequence[Target]) -> bool:
-        """Returns whether the detector is now asked for other things than before."""
-        # What is taught needs no description: a plan's "burner" is the cell's "left burner".
+        """Sets the task's objects. Returns whether the detector's prompts have changed."""
+        # Taught objects and fixtures need no prompt. A plan's "burner" matches "left burner".
         known = [f" {name}" for name in (*self._taught, *self._fixtures)]
         before = self._described
         self.taught_targets = {target.name for target in targets} & {*self._taught}
@@ -91,12 +93,13 @@ class Recognizer:
         return set(self._described)
 
     def detect(self, color: Colors) -> list[Detection]:
-        """Boxes with one name each, the surest first, and then boxes of unnamed things."""
+        """Labelled boxes, best first, followed by boxes of unnamed objects."""
         self.warm_up()
         if self._detector is None:
             return []
         others = [*dict.fromkeys(chain(*self._lookalikes.values()))]
-        if isinstance(self._detector, StockDetector):  # It takes a whole pass for each name.
+        # It needs a forward pass per name, so skip the lookalikes.
+        if isinstance(self._detector, StockDetector):
             others = []
         texts = (*self._described.values(), *others, ANYTHING)
         proposals = self._detector.propose(color, [PROMPT.format(text) for text in texts])
@@ -110,14 +113,14 @@ class Recognizer:
         return distinct([*found, *unnamed[:MAX_UNNAMED]])
 
     def detect_mirrored(self, color: Colors) -> list[Detection]:
-        """A second opinion, since the detector's scores differ on a mirrored image."""
+        """Detects in the mirrored image, where the scores differ, to find what was missed."""
         found = self.detect(np.ascontiguousarray(color[:, ::-1]))
         return [replace(each, box=mirror_boxes(each.box)) for each in found]
 
     def detect_in_closeups(
         self, color: Colors, detections: list[Detection], subjects: Sequence[Detection]
     ) -> list[Detection]:
-        """Finds the taught objects around some of the detections afresh, in close-ups."""
+        """Detects the taught objects again, in close-ups around the `subjects`."""
         for window in windows_on([each for each in subjects if each.kind in self._taught]):
             assert self._detector is not None
             seen = self._detector.propose(enlarged(color, window), [PROMPT.format(ANYTHING)])
@@ -133,14 +136,14 @@ class Recognizer:
         return detections
 
     def contradicts(self, kind: str, pixels: Colors, picture: Colors) -> str:
-        """Why a body cannot be what was described under that name, if it cannot."""
+        """Why an object with these pixels does not fit the description of `kind`; else empty."""
         description = self._described.get(kind, "")
         if not contradicts_colors(words := color_words(description), pixels, picture):
             return ""
         return f"What looks most like the {description} is not {' or '.join(words)}."
 
     def _by_description(self, proposals: Proposals, others: list[str]) -> list[Detection]:
-        """A name lands on something even if its object is absent, but a lookalike's fits better."""
+        """Also scores lookalikes: a prompt matches something even if its object is absent."""
         own, rivals = np.split(proposals.scores[:, :-1], [len(self._described)], axis=1)
         best = np.zeros_like(own)
         for column, name in enumerate(self._described):
@@ -159,7 +162,7 @@ class Recognizer:
         return candidates(proposals.boxes, names, probabilities, TAUGHT_PROBABILITY)
 
     def confirm(self, detection: Detection, crop: Colors, prior: Mapping[str, float]) -> Detection:
-        """Names a new body by its crop and its box, given the `prior` odds of some names."""
+        """Labels a new object from its crop and its detection, given `prior` odds of some names."""
         classifier = self._crop_classifier
         if (
             classifier is None

@@ -1,4 +1,4 @@
-"""Where the arm is in a view, from its joints, so that it is never taken for an object."""
+"""Masks the arm in a view, from its joint angles, so that it is not mistaken for an object."""
 
 from dataclasses import dataclass, replace
 
@@ -11,9 +11,9 @@ from reflect_ros.perception.geometry.shape import in_box
 from reflect_ros.perception.geometry.view import Array, Mask, View
 
 GRIPPER_RADIUS = 0.11
-"""Around the tool's point: open fingers, and whatever is between them."""
+"""A sphere around the tool point that encloses the open fingers and what is between them."""
 FINGER_CLEARANCE = 0.03
-"""The mask stops this short of the tool's point, so that a held object stays in sight."""
+"""The mask ends this far before the tool point, so that a held object stays visible."""
 CABLE_MARGIN = 0.01
 SPHERES_PER_LINK = (3, 3, 8, 3, 8, 3, 3, 4)
 
@@ -43,20 +43,21 @@ class ArmMask:
         return mask
 
     def near_gripper(self, points: Array) -> bool:
-        """Whether any of the points could be the fingers, or in their way."""
+        """Whether any of the points is close enough to be on the fingers or between them."""
         return bool((np.linalg.norm(points - self.tool_point, axis=1) < GRIPPER_RADIUS).any())
 
     def borders(self, points: Array) -> bool:
-        """Whether any of the points lies at the mask's edge, as a cable that sticks out does."""
+        """Whether any of the points lies in the mask or just outside it, as a cable does."""
         return bool(replace(self, radius=self.radius + CABLE_MARGIN).covers(points).any())
 
     def silhouette(self, view: View, step: int, load_radius: float) -> Mask:
-        """Every `step`th pixel that may show the arm, the hand, or a load of that radius."""
+        """A mask, on every `step`th pixel, of the arm, the gripper and a load of that radius."""
         pixels, depths = view.project(np.vstack([self.centers, self.tool_point]))
         radii = np.append(np.full(len(self.centers), self.radius), GRIPPER_RADIUS + load_radius)
         mask = np.zeros(view.frame.depth[::step, ::step].shape, np.uint8)
         for (x, y), depth, radius in zip(pixels / step, depths, radii, strict=True):
-            if depth > 2 * radius:  # Nearer parts carry the camera, and do not move in its view.
+            # Nearer links carry the camera, so they do not move in its image.
+            if depth > 2 * radius:
                 cv2.circle(
                     mask, (int(x), int(y)), int(view.focal[0] * radius / depth / step), 1, -1
                 )

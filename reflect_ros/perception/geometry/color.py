@@ -1,4 +1,4 @@
-"""Colour images, and comparisons of colour that a shadow does not upset."""
+"""Colour images, and colour comparisons that tolerate shadows."""
 
 import cv2
 import numpy as np
@@ -40,7 +40,7 @@ def color_bins(colors: Colors) -> NDArray[np.intp]:
 
 
 def color_histogram(colors: Colors) -> NDArray[np.floating]:
-    """The share of the pixels in each bin. Each also counts a little for the next shades."""
+    """The share of the pixels in each bin, smoothed across neighbouring shades."""
     bins = color_bins(colors).ravel()
     shares = np.bincount(bins, minlength=BINS).reshape(-1, SHADES) / len(bins)
     return (shares @ SHADING).ravel()

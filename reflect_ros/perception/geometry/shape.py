@@ -1,4 +1,4 @@
-"""What an object's points say about it: its extent, its footprint and its opening."""
+"""Measures an object's points: their extent, footprint and opening."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,23 +15,23 @@ Polygon = NDArray[np.float32]
 """The corners of a convex outline, one a row."""
 
 OUTLIERS = 0.01
-"""The share of points, at the top and at the bottom, that is put down to noise."""
+"""The share of points at each end of an axis that is ignored as noise."""
 RIM_BAND = 0.3
-"""The rim is the top of an object, down to this share of its height."""
+"""The rim is this share of an object's height, measured from the top."""
 SHALLOWEST_HOLLOW = 0.022
-"""Anything shallower is a plate: things lie on it, not in it."""
+"""A shallower hollow is a plate: objects lie on it, not in it."""
 FLATTEST_HOLLOW = 0.15
 """Depth over width. Anything flatter is a tray or a grate."""
 LEVEL = 0.008
 SAME_SURFACE = 0.01
 SAME_PLACE = 0.3
-"""The share of their volume that two boxes of one object have in common."""
+"""Two boxes that share this much of their volume may be of one object."""
 TAPER, STRAIGHT = 0.95, 1.3
 """Radius at the top over radius at the bottom. Blurred edges make a cylinder's about 1.1."""
 KNOB = 0.35
 """A top narrower than this is the knob of a lid."""
 WIDE = 0.05
-"""No sensor smooths over an opening of this radius."""
+"""An opening of this radius is too wide for a depth sensor to smooth over."""
 AXES = np.array([axis for axis in product((-1, 0, 1), repeat=3) if any(axis)])
 _BEARINGS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 COMPASS = np.array([np.cos(_BEARINGS), np.sin(_BEARINGS)])
@@ -45,7 +45,7 @@ def translation(offset: Array) -> Transform:
 
 
 def in_box(points: Array, low: Array, high: Array) -> Mask:
-    """Axis by axis, since NumPy is slow to reduce along a short last axis."""
+    """Which points lie in a box. Tested per axis: NumPy reduces a short last axis slowly."""
     x, y, z = ((low[at] < points[..., at]) & (points[..., at] < high[at]) for at in range(3))
     return x & y & z
 
@@ -91,7 +91,7 @@ class Shape:
 
     @cached_property
     def rectangle(self) -> tuple[float, float, float]:
-        """The sides of the smallest one around its footprint, and the heading of that nearer x."""
+        """The footprint's smallest rectangle: its sides, and the heading of the side nearer x."""
         _, sides, degrees = cv2.minAreaRect(self.footprint)
         quarters = round(degrees / 90)
         along, across = np.roll(sides, quarters).tolist()
@@ -99,7 +99,7 @@ class Shape:
 
     @cached_property
     def extreme_points(self) -> Array:
-        """The outermost points."""
+        """The outermost point in each of 26 directions."""
         outermost = np.argmax(self.points @ AXES.T, axis=0)
         return self.points[outermost]
 
@@ -121,7 +121,7 @@ class Shape:
 
     @cached_property
     def flat(self) -> bool:
-        """Level over most of its area."""
+        """Whether most of its points are at one height."""
         return bool(np.ptp(np.quantile(self.points[:, 2], [0.2, 0.8])) < LEVEL)
 
     @cached_property
@@ -132,14 +132,14 @@ class Shape:
             return False
         middle, radius = cv2.minEnclosingCircle(outline(self.points[heights > 2 / 3]))
         spread = np.linalg.norm(self.points[:, :2] - middle, axis=1)
-        # A median, so that a handle does not pass for a wide mouth.
+        # A median, so that a handle is not mistaken for a wide opening.
         widening = radius / np.median(spread[heights < 1 / 4])
         inner = self.points[spread < radius / 2, 2]
         closed = len(inner) > len(spread) / 20 and np.median(inner) > self.top - LEVEL
         return bool(KNOB < widening < TAPER or (closed and radius > WIDE and widening < STRAIGHT))
 
     def completed_bounds(self, eye: Array) -> Array:
-        """Its bounds with the far side, which is taken to mirror the near side about its crown."""
+        """Its bounds including the hidden far side, assumed symmetric about its highest points."""
         away = np.append(self.center[:2] - eye[:2], 0)
         away /= np.linalg.norm(away) + 1e-9
         asymmetry = (
@@ -164,7 +164,7 @@ class Shape:
 
 
 def measure_shape(points: Array, eye: Array) -> Shape:
-    """The shape of points seen from `eye`. It is hollow if rays through its rim go on downward."""
+    """The shape of points seen from `eye`. It is hollow if rays through its rim end well below."""
     solid = Shape(points)
     height = solid.size[2]
     rim = outline(points[points[:, 2] >= solid.top - RIM_BAND * height])
@@ -183,7 +183,7 @@ def measure_shape(points: Array, eye: Array) -> Shape:
 
 
 def shared_volume(first: Shape, second: Shape) -> tuple[float, float]:
-    """What two shapes' boxes have in common, as a share of the larger and of the smaller."""
+    """The volume that two shapes' boxes share, as a fraction of the larger and of the smaller."""
     extents = np.minimum(first.bounds[1], second.bounds[1]) - np.maximum(
         first.bounds[0], second.bounds[0]
     )
@@ -196,7 +196,7 @@ def shared_volume(first: Shape, second: Shape) -> tuple[float, float]:
 
 
 def interpenetrate(first: Shape, second: Shape) -> bool:
-    """Whether two shapes run into each other further than two objects could."""
+    """Whether two shapes overlap more than two separate objects could."""
     if separation(first.footprint, second.footprint) > LEVEL:
         return False
     bulk = np.median(second.points, axis=0)

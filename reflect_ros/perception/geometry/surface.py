@@ -1,4 +1,4 @@
-"""The surface that things rest on, and "up" for a camera whose pose is unknown."""
+"""Finds the supporting surface, and "up" for a camera whose pose is unknown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from reflect_ros.model.geometry import Transform
 from reflect_ros.perception.geometry.view import Array, Mask, View
 
 THICKNESS = 0.006
-"""Smoothed readings of a flat surface lie this close to its plane."""
+"""Smoothed depth points of a flat surface lie this close to its plane."""
 LEVEL = np.cos(np.radians(8))
-"""A support is this close to level, allowing for a poor calibration."""
+"""A supporting surface is this close to level, allowing for a poor calibration."""
 UPRIGHT_CAMERA = np.array([0.0, -np.sqrt(0.5), -np.sqrt(0.5)])
 """Up, for an optical frame midway between looking ahead and looking straight down."""
 ANY_UPRIGHT_CAMERA = np.cos(np.radians(65))
@@ -20,14 +20,14 @@ PLANES_TRIED = 4
 MIN_POINTS, SAMPLES = 50, 2000
 REFITS = 5
 NEARBY = 0.6
-"""Farther off, other things at the same height may pass for the surface."""
+"""Points farther from the surface's centre may be other objects at the same height."""
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
     normal: Array
     points: Array
-    """A sample of what was seen of it."""
+    """A sample of its observed points."""
 
     def height(self, points: Array) -> Array:
         return points @ self.normal - self.points.mean(axis=0) @ self.normal
@@ -51,7 +51,7 @@ def find_surface(view: View, boxes: Sequence[Array], usable: Mask) -> Surface | 
 
 
 def level_camera(view: View, boxes: Sequence[Array]) -> Transform | None:
-    """A pose for a view in its own optical frame, which makes the boxes' support level."""
+    """A camera pose that makes the surface under the boxes level. `view` has the identity pose."""
     surface = _largest_plane(view, boxes)
     if surface is None:
         return None
@@ -63,7 +63,7 @@ def level_camera(view: View, boxes: Sequence[Array]) -> Transform | None:
 
 
 def _largest_plane(view: View, boxes: Sequence[Array]) -> Surface | None:
-    """Of those around the boxes that an upright camera could be looking down on."""
+    """The largest plane around the boxes that faces an upright camera from below."""
     import open3d  # Imported late: it is slow to load, and most users of geometry do not need it.
 
     usable = view.depth > 0
@@ -82,7 +82,7 @@ def _largest_plane(view: View, boxes: Sequence[Array]) -> Surface | None:
 
 
 def _refined(surface: Surface, points: Array, thickness: float) -> Surface:
-    """A plane fitted again to all of the view that lies on it, which steadies its tilt."""
+    """Refits a plane to all nearby points that lie on it, which steadies its tilt."""
     points = points[:: 1 + len(points) // (4 * SAMPLES)].astype(float)
     points = points[np.linalg.norm(points - surface.points.mean(axis=0), axis=1) < NEARBY]
     for _ in range(REFITS):
@@ -95,7 +95,7 @@ def _refined(surface: Surface, points: Array, thickness: float) -> Surface:
 
 
 def _sample(view: View, boxes: Sequence[Array], usable: Mask) -> Array:
-    """Points beside and below each box, where its support shows; of the whole view, without any."""
+    """Points beside and below each box, where its support shows; without boxes, of the view."""
     around = np.full(view.depth.shape, not len(boxes))
     for box in boxes:
         rows, columns = view.window(box, margin=0.4)

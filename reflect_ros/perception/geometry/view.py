@@ -1,4 +1,4 @@
-"""One frame, placed in the graph's frame, and what it says about points seen earlier."""
+"""An RGB-D frame with its camera pose: projection, and tests of 3D points against its depth."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,24 +21,24 @@ WORKING_RANGE = 2.0
 CAMERA_AT_REST = 0.003
 """A camera whose pose changes less between frames, in metres or roughly radians, is at rest."""
 EDGE = 0.06
-"""A bend in depth beyond this is an edge and not noise."""
+"""A larger second difference of depth is an edge, not noise."""
 DEPTH_TOLERANCE = 0.015
-"""Two readings of one surface agree this well, beyond the sensor's measured noise."""
+"""Two depths of one surface differ by less than this, plus the sensor's measured noise."""
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """For each of some points, what the camera now sees along the ray through it."""
+    """For each query point, what the camera sees along the ray through it."""
 
     occupied: Mask
-    """A surface is there."""
+    """The ray ends at the point."""
     free: Mask
-    """The ray goes on to something farther, so nothing is there."""
+    """The ray ends beyond the point, so the point is in free space."""
     occluded: Mask
-    """The ray stops at something nearer."""
+    """The ray ends before the point."""
     colors: Colors
     hits: Array
-    """Where the ray stops."""
+    """Where each ray ends."""
 
     @property
     def known(self) -> Mask:
@@ -46,6 +46,8 @@ class Comparison:
 
 
 class View:
+    """`pose` is the camera's in the graph's frame, and `eye` is its position."""
+
     def __init__(self, frame: RgbdFrame, pose: Transform) -> None:
         self.frame = frame
         self.pose = pose
@@ -89,7 +91,7 @@ class View:
         )
 
     def surface_around(self, center: Array, radius: float) -> tuple[Array, Colors]:
-        """Some 200 of the points within a sphere, and their colours."""
+        """About 200 of the surface points within a sphere, and their colours."""
         (pixel,), (depth,) = self.project(center[None])
         reach = self.focal * radius / max(depth, NEAREST_DEPTH)
         low, high = (
@@ -103,7 +105,7 @@ class View:
 
     @cached_property
     def noise(self) -> float:
-        """The spread of depth readings, from how far they lie off the line of their neighbours."""
+        """The standard deviation of depth noise, estimated from second differences along rows."""
         step = 2 * self.stride
         depth = self.frame.depth[:: 4 * step, ::step]
         left, middle, right = depth[:, :-2], depth[:, 1:-1], depth[:, 2:]
@@ -124,7 +126,7 @@ class View:
 
     @cached_property
     def depth(self) -> NDArray[np.float32]:
-        """Depth on the grid, smoothed as far as its noise demands."""
+        """Depth on the grid, smoothed in proportion to its noise."""
         coarse = cv2.medianBlur(self.frame.depth, 5)[:: self.stride, :: self.stride]
         smooth = cv2.bilateralFilter(np.ascontiguousarray(coarse), 7, 0.002 + 3 * self.noise, 2)
         return np.where(coarse > NEAREST_DEPTH, smooth, np.float32(0))

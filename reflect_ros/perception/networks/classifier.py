@@ -1,4 +1,4 @@
-"""A small classifier on embeddings, which is how taught objects and states are kept."""
+"""A small classifier on embeddings: the stored form of taught objects and states."""
 
 import os
 from dataclasses import asdict, dataclass, replace
@@ -9,13 +9,13 @@ import numpy as np
 from scipy.special import softmax
 
 from reflect_ros.model.errors import InputError
-from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.geometry import Array
 from reflect_ros.perception.networks.training import Labels, Learner
 
 BACKGROUND = ""
 """The label of boxes that show none of the taught objects."""
 KEPT_PER_LABEL, KEPT_BACKGROUND = 48, 400
-"""The hardest examples are kept, so that more can be taught later without the first images."""
+"""The hardest examples are stored, so that teaching can continue without the original images."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Classifier:
     def fit(cls, model: str, examples: Array, labels: Labels, learn: Learner) -> "Classifier":
         examples, classes = examples.astype(np.float32), np.unique(labels)
         hidden, output = learn(examples, labels)
-        if output.shape[1] == 1:  # Two classes get one column, the odds of the second.
+        if output.shape[1] == 1:  # Two classes give one column: the logit of the second.
             output = np.hstack([0 * output, output])
         classifier = cls(model, classes, hidden, output, examples, labels)
         probabilities = classifier.probabilities(examples)
@@ -71,7 +71,7 @@ class Classifier:
 
 
 def object_files(folder: Path) -> tuple[Path, Path]:
-    """The probes that find taught objects among the detector's boxes, and confirm them by crop."""
+    """The files of two classifiers: one of the detector's boxes, and one of crops to confirm it."""
     return folder / "objects.npz", folder / "object_crops.npz"
 
 

@@ -1,4 +1,4 @@
-"""Crops of objects, cut the same way for teaching and for reading states, and their models."""
+"""Crops of objects, cut alike for teaching and for classifying, and the models that embed them."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,15 +7,14 @@ import numpy as np
 
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.files.weights import model_folder
-from reflect_ros.perception.geometry.color import Colors, color_histogram, resized
-from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.geometry import Array, Colors, color_histogram, resized
 from reflect_ros.perception.networks.runtime import encoder_module, has_cuda, load_network
 
 EMBEDDER = "facebook/dinov2-small"
 EMBEDDER_INPUT = (112, 112)
 BANDS = 3
 CONTEXT = 0.1
-"""A crop takes in this share of its box's size on each side."""
+"""A crop extends beyond its box by this share of the box's size on each side."""
 CLIP_FILES = ("*.json", "*.txt", "open_clip_model.safetensors")
 
 
@@ -28,7 +27,7 @@ def object_crop(color: Colors, box: Sequence[float] | Array) -> Colors:
 
 
 class CropEmbedder:
-    """DINOv2 of a crop, beside its colours, which DINOv2 heeds little."""
+    """Embeds a crop as DINOv2 features plus a colour histogram: DINOv2 underweights colour."""
 
     def __init__(self) -> None:
         folder, blank = model_folder(EMBEDDER), np.zeros((*EMBEDDER_INPUT, 3), np.uint8)
@@ -41,7 +40,7 @@ class CropEmbedder:
         return np.append(self._network(image)[0], np.sqrt(color_histogram(image)) / 2)
 
     def of_state(self, crop: Colors) -> Array:
-        """A state may show as one small patch, so the colours down the middle count as well."""
+        """Adds histograms of the crop's middle, since a state may show as one small patch."""
         margin = crop.shape[1] // 4
         middle = resized(crop[:, margin : crop.shape[1] - margin], EMBEDDER_INPUT)
         bands = [color_histogram(band) for band in np.array_split(middle, BANDS)]

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.files.weights import model_folder
-from reflect_ros.perception.geometry.color import resized
+from reflect_ros.perception.geometry import resized
 from reflect_ros.perception.networks.runtime import (
     encoder_module,
     has_cuda,
@@ -22,7 +22,7 @@ from reflect_ros.perception.networks.runtime import (
 )
 
 OWL_INPUT = (640, 480)
-"""Half of OWL-ViT's usual patches. Its accuracy holds down to here, and collapses below."""
+"""Half of OWL-ViT's usual patches. Accuracy holds at this size, and falls sharply below it."""
 OWL_TOKENS = 16
 MIN_SCORE = 0.01
 
@@ -32,9 +32,9 @@ class Proposals:
     boxes: NDArray[np.floating]
     """Left, top, right, bottom, as fractions of the image."""
     scores: NDArray[np.floating]
-    """A row a box, a column a phrase."""
+    """One row per box, one column per phrase."""
     embeddings: NDArray[np.floating] = field(default_factory=lambda: np.zeros(0))
-    """A unit vector a box; empty from a detector that cannot be taught."""
+    """One unit vector per box; empty if the detector cannot be taught."""
 
 
 class Detector(Protocol):

@@ -1,4 +1,4 @@
-"""The parts of pretrained models that are run, as torch modules of one input each."""
+"""The encoders of the pretrained models, as torch modules with one input each."""
 
 from pathlib import Path
 
@@ -62,7 +62,7 @@ class OwlTextEncoder(nn.Module):
 
 
 class CropEncoder(nn.Module):
-    """An RGB crop to DINOv2's class token beside its mean patch token."""
+    """An RGB crop to DINOv2's class token, concatenated with its mean patch token."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Runs a torch network where it is fastest: on CUDA, or else converted for OpenVINO."""
+"""Runs a torch network on CUDA, or else on OpenVINO. Caches converted networks and tokenizers."""
 
 import ctypes.util
 import hashlib
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 @cache
 def has_cuda() -> bool:
-    # Importing torch takes seconds, which a machine with no NVIDIA driver is spared.
+    # Check for an NVIDIA driver first: importing torch takes seconds.
     if not ctypes.util.find_library("cuda"):
         return False
     import torch
@@ -58,7 +58,7 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 
 
 def encoder_module() -> Any:
-    """The torch modules, imported late: once they are converted, torch is not needed at all."""
+    """Imports `encoders` late: once the networks are converted, torch is not needed at all."""
     return import_module("reflect_ros.perception.networks.encoders")
 
 
@@ -96,12 +96,12 @@ def _convert(module: Any, example: NDArray[Any], path: Path) -> None:
         )
     staged = path.with_stem(str(os.getpid()))
     openvino.save_model(model, staged)
-    for suffix in (".bin", ".xml"):  # The .xml goes last: it marks the conversion as whole.
+    for suffix in (".bin", ".xml"):  # The .xml goes last: it marks the conversion as complete.
         staged.with_suffix(suffix).replace(path.with_suffix(suffix))
 
 
 class _OnOpenVino:
-    """OpenVINO computes in bf16 only on a CPU that has it."""
+    """A converted network. OpenVINO computes in bf16 only on a CPU that supports it."""
 
     def __init__(self, path: Path) -> None:
         import openvino
@@ -114,7 +114,7 @@ class _OnOpenVino:
         core = openvino.Core()
         model = core.read_model(path.read_bytes(), tensor)
         self._compiled = core.compile_model(model, "CPU", {"ENABLE_CPU_PINNING": False})
-        # The weights are now repacked, and the file's pages would hold them twice.
+        # OpenVINO has copied the weights, so release the mapped file's pages.
         self._weights.madvise(mmap.MADV_DONTNEED)
 
     def __call__(self, batch: NDArray[Any]) -> list[NDArray[np.float32]]:

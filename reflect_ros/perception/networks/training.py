@@ -1,4 +1,4 @@
-"""Fits the layers of a probe: a line through a few crops, or a small network for many boxes."""
+"""Fits a classifier's layers: a linear model for a few crops, or a small MLP for many boxes."""
 
 import warnings
 from collections import Counter
@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.geometry import Array
 
 Labels = NDArray[np.str_]
 Learner = Callable[[Array, Labels], tuple[Array, Array]]
@@ -16,13 +16,13 @@ Learner = Callable[[Array, Labels], tuple[Array, Array]]
 HIDDEN_UNITS, DECAY = 256, 0.1
 BATCH, MIN_BATCHES, MIN_EPOCHS = 256, 600, 12
 MIN_EXAMPLES = 100
-"""A label with fewer examples than this weighs as if it had as many."""
+"""The examples of a label that has fewer are repeated, up to about this many."""
 SHRINKAGE = 0.1
 """Whitening treats every direction as varying by at least this share of the mean variance."""
 
 
 def fit_linear(examples: Array, labels: Labels) -> tuple[Array, Array]:
-    """For a few crops, whose unit vectors differ by little."""
+    """Logistic regression, weakly regularised because the crops' embeddings differ little."""
     from sklearn.linear_model import LogisticRegression
 
     middle = examples.mean(axis=0)
@@ -32,7 +32,7 @@ def fit_linear(examples: Array, labels: Labels) -> tuple[Array, Array]:
 
 
 def fit_mlp(examples: Array, labels: Labels) -> tuple[Array, Array]:
-    """For a detector's boxes. No line parts a whole object from the boxes around half of it."""
+    """An MLP for a detector's boxes: no linear model separates whole objects from partial ones."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 

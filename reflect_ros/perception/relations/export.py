@@ -1,16 +1,13 @@
-"""Turns remembered things into the values of a scene graph."""
+"""Converts entities and their links to the values of a scene graph."""
 
 from collections.abc import Sequence
 
 import cv2
 
 from reflect_ros.model.scene import UPSIDE_DOWN, Predicate, Relation, SceneObject
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.shape import shared_volume
-from reflect_ros.perception.geometry.view import View
+from reflect_ros.perception.geometry import Colors, View, shared_volume
 from reflect_ros.perception.relations.layout import Link
-from reflect_ros.perception.tracking.entity import Entity
-from reflect_ros.perception.tracking.track import Track
+from reflect_ros.perception.tracking import Entity, Track
 
 PICTURE_WIDTH = 640
 PICTURE_QUALITY = 80
@@ -18,13 +15,13 @@ RESTING = (Predicate.INSIDE, Predicate.ON_TOP_OF)
 
 
 def in_the_way(links: Sequence[Link]) -> list[Entity]:
-    """The nameless things that hold up an object of the task, lie in or on one, or hide one."""
+    """The unnamed objects that support an object of the task, lie in or on one, or hide one."""
     found = []
     for subject, predicate, other in links:
         if predicate in RESTING and subject.named and not other.name:
             found.append(other)
         elif other.named and not subject.name:
-            # What overlaps the object that it hides is more likely a piece of it.
+            # An occluder whose box overlaps the object's is more likely a piece of that object.
             hides = (
                 predicate is Predicate.OCCLUDING
                 and not shared_volume(subject.shape, other.shape)[1]

@@ -1,4 +1,4 @@
-"""The relations among the remembered objects, worked out again only where a shape has changed."""
+"""The relations among the tracked objects, recomputed only when a shape or a name has changed."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -6,9 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from reflect_ros.model.scene import Predicate
-from reflect_ros.perception.geometry.shape import Shape, signed_distance
-from reflect_ros.perception.geometry.surface import Surface
-from reflect_ros.perception.geometry.view import View
+from reflect_ros.perception.geometry import Shape, Surface, View, signed_distance
 from reflect_ros.perception.relations.predicates import (
     CONTACT,
     SLACK,
@@ -17,9 +15,7 @@ from reflect_ros.perception.relations.predicates import (
     on_surface,
     spatial_relations,
 )
-from reflect_ros.perception.tracking.entity import Entity
-from reflect_ros.perception.tracking.memory import Memory
-from reflect_ros.perception.tracking.track import Track
+from reflect_ros.perception.tracking import Entity, Memory, Track
 
 Link = tuple[Entity, Predicate, Entity]
 
@@ -54,13 +50,13 @@ class Layout:
                     underside = max(0.0, track.shape.low - max(levels, default=np.inf))
                     self._memory.set_supports(track, supports, underside)
             resting = [(track, *support) for track in tracks for support in track.supports]
-            self._links = resting + self._beside(tracks, fixtures, view)
+            self._links = resting + self._spatial_links(tracks, fixtures, view)
         return self._links
 
-    def _beside(
+    def _spatial_links(
         self, tracks: Sequence[Track], fixtures: Sequence[Entity], view: View
     ) -> list[Link]:
-        """What is inside something lies beside nothing but the other contents."""
+        """The relations other than support, between objects in the same container or in none."""
         known, self._pairs = self._pairs, {}
         links: list[Link] = []
         for first, second in combinations([*tracks, *fixtures], 2):
@@ -77,7 +73,7 @@ class Layout:
             links += [
                 (second, predicate, first) if reverse else (first, predicate, second)
                 for predicate, reverse in self._pairs[key]
-                # A fixture's box holds air as well, so it neither hides things nor is hidden.
+                # A fixture's box includes empty space, so it takes no part in occlusion.
                 if predicate is not Predicate.OCCLUDING or isinstance(second, Track)
             ]
         return links
@@ -95,7 +91,8 @@ def _supports_of(
         and (entity.shape.bounds[1, :2] > low).all()
     }
     surface = table.surface if table else None
-    # A nameless lump under an object that is all but on the surface is its own lower half.
+    # Try named or hollow supports first: an unnamed piece under an object that is nearly on the
+    # surface is usually that object's lower half.
     likely = {
         entity: shape
         for entity, shape in others.items()
@@ -109,14 +106,14 @@ def _supports_of(
 
 
 def _level_in(base: Entity, predicate: Predicate, shape: Shape) -> float:
-    """The height at which a base holds a shape up."""
+    """The height at which a base supports a shape."""
     if isinstance(base, Table):
         return base.surface.level_under(shape.center)
     return base.shape.low if predicate is Predicate.INSIDE else base.shape.top
 
 
 def drop_height(shape: Shape, entities: Sequence[Entity], table: Table | None) -> float:
-    """How far something that was let go drops, if it drops straight."""
+    """How far a released object falls, assuming that it falls straight down."""
     under = [
         entity for entity in entities if signed_distance(entity.shape.footprint, shape.center) > 0
     ]

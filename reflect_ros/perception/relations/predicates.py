@@ -6,27 +6,28 @@ from typing import TypeVar
 import numpy as np
 
 from reflect_ros.model.scene import Predicate
-from reflect_ros.perception.geometry.shape import (
+from reflect_ros.perception.geometry import (
     COMPASS,
+    Array,
     Polygon,
     Shape,
+    Surface,
+    View,
     outline,
     separation,
     signed_distance,
     widths,
     within,
 )
-from reflect_ros.perception.geometry.surface import Surface
-from reflect_ros.perception.geometry.view import Array, View
 
 Key = TypeVar("Key")
 
 CONTACT = 0.05
-"""The paper's. It also spans the underside of an object, which a camera above does not see."""
+"""The paper's threshold. It also spans an object's underside, which a camera above cannot see."""
 NEAR = 0.10
 DIRECTIONAL_RANGE = 0.40
 VERTICAL, SIDEWAYS = 0.9, 0.8
-"""The paper's: how much of the unit vector between two objects lies along an axis."""
+"""The paper's thresholds on the components of the unit vector between two objects."""
 SLACK = 0.015
 """How far a measured edge may be from the true one."""
 HIDDEN_OUTLINE, HIDDEN_AREA = 0.25, 0.15
@@ -50,7 +51,7 @@ def find_supports(
 
 
 def on_surface(subject: Shape, surface: Surface) -> bool:
-    """Whether an object that nothing else holds up stands on the surface."""
+    """Whether an object with no other support stands on the surface."""
     level = surface.level_under(subject.center)
     unseen = max(CONTACT, widths(subject.footprint)[0] / 2)
     return bool(subject.low - level < unseen and subject.center[2] > level - SLACK)
@@ -68,13 +69,13 @@ def _inside(subject: Shape, container: Shape) -> bool:
     is_over = is_over or signed_distance(container.opening, subject.center) >= 0
     if not is_over or subject.center[2] < container.low:
         return False
-    # What fits through the opening cannot be lying on the rim, however high it is seen to start.
+    # An object that fits through the opening cannot lie on the rim, even if its bottom seems high.
     fits = widths(subject.footprint)[1] < widths(container.opening)[0] - SLACK
     return subject.low < container.top + (CONTACT / 2 if fits else -SLACK)
 
 
 def _bases(subject: Shape, others: Mapping[Key, Shape], height: float, view: View) -> list[Key]:
-    """What reaches up to an object that is `height` above the surface, and holds it steady."""
+    """The objects that touch the subject from below and support it stably. `height` is its own."""
     under = {
         key: other
         for key, other in others.items()
@@ -87,7 +88,7 @@ def _bases(subject: Shape, others: Mapping[Key, Shape], height: float, view: Vie
         for key, other in under.items()
         if not any(_carries(other, rest) for rest in under.values())
     }
-    # High above the surface it rests on something, however little of that is seen.
+    # An object well above the surface must rest on something, however little of that is seen.
     is_raised = height > np.clip(0.6 * widths(subject.footprint)[0], 2 * SLACK, CONTACT)
     if is_raised or not touching:
         return list(touching)
@@ -97,7 +98,7 @@ def _bases(subject: Shape, others: Mapping[Key, Shape], height: float, view: Vie
 
 
 def _reaches(base: Shape, subject: Shape, view: View) -> bool:
-    """Whether a base's top meets an object's bottom, or goes on upward behind its overhang."""
+    """Whether a base's top meets an object's bottom, or may continue up behind its overhang."""
     gap = subject.low - base.top
     if not CONTACT <= gap < 2 * CONTACT:
         return -1.5 * SLACK < gap < CONTACT
@@ -116,7 +117,7 @@ def _beneath(lower: Shape, upper: Shape) -> bool:
 
 
 def spatial_relations(subject: Shape, other: Shape, view: View) -> list[tuple[Predicate, bool]]:
-    """How two objects that do not hold each other up lie. True marks a relation of the other's."""
+    """The relations of two objects, neither supporting the other. True marks a reversed one."""
     apart = np.maximum(subject.bounds[0] - other.bounds[1], other.bounds[0] - subject.bounds[1])
     if apart.max() > DIRECTIONAL_RANGE:
         return []

@@ -1,25 +1,31 @@
-"""Decides when the detector must run: something changed, came to rest, and is not the arm."""
+"""Computes the change mask, and whether a change that is not the arm needs a detection pass."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.color import Colors, same_color
-from reflect_ros.perception.geometry.view import CAMERA_AT_REST, Array, Mask, View
+from reflect_ros.perception.geometry import (
+    CAMERA_AT_REST,
+    ArmMask,
+    Array,
+    Colors,
+    Mask,
+    View,
+    same_color,
+)
 from reflect_ros.perception.segmentation.parts import components
 
 CELL = 3
-"""Cells of the view's grid to one of this coarser one, which makes it about 1 cm at a metre."""
+"""A thumbnail cell spans this many cells of the view's grid: about 1 cm at one metre."""
 VISIBLE_STEP = 14
-"""Of 255, in any channel. Depth that changes under an unchanged picture is a sensor's artefact."""
+"""The least change, of 255 in any channel. A depth change without it is a sensor artefact."""
 AT_REST = 0.15
-"""Seconds."""
+"""Seconds for which a changed cell must be still."""
 NEW_VIEWPOINT = 0.04
 """A change in the camera's pose, in metres or roughly radians, that invalidates the reference."""
 LONGEST_SWEEP = 1.5
-"""A camera that keeps moving gets a look this often, in seconds."""
+"""Seconds between detection passes while the camera keeps moving."""
 SMALLEST_ARRIVAL = 6
 ARM_SHARE = 0.01
 
@@ -47,7 +53,7 @@ class ChangeDetector:
         self._arm = np.zeros(self._moved_at.shape, bool)
 
     def changed(self, view: View, arm: ArmMask | None, load_radius: float) -> bool:
-        """Takes in a frame, and says whether it differs from what was last accepted."""
+        """Records a frame. Returns whether it differs from the reference and has come to rest."""
         before, now, stamp = self._latest, _thumbnail(view), view.frame.stamp
         self._latest = now
         if arm:
@@ -63,7 +69,7 @@ class ChangeDetector:
         return bool(cv2.erode(settled.view(np.uint8), np.ones((2, 2), np.uint8)).sum() > 1)
 
     def accept(self, view: View) -> None:
-        """The latest frame has been looked at. Behind the arm, what was known before stands."""
+        """Makes the latest frame the reference, except where the arm hides the scene."""
         now, reference = self._latest, self._reference
         self._reference = _Thumbnail(
             np.where(self._arm[..., None], reference.color, now.color),
@@ -73,16 +79,17 @@ class ChangeDetector:
         self._accepted_at = view.frame.stamp
 
     def reset(self) -> None:
+        """Makes the whole image count as changed until the next `accept`."""
         self._accepted_at = -np.inf
 
     def change_mask(self, view: View) -> Mask:
-        """The cells of the view's grid that show something else than at the last look."""
+        """The cells of the view's grid that have changed since the last detection pass."""
         if self._accepted_at == -np.inf or self._new_viewpoint:
             return np.ones(view.depth.shape, bool)
         return _on_grid(self._latest.differs(self._reference, view.tolerance), view)
 
     def arrival_boxes(self, view: View) -> list[Array]:
-        """The boxes of what has come to stand in front of what was known."""
+        """The boxes of changed regions that are nearer than in the reference: new objects."""
         now, reference = self._latest, self._reference
         nearer = (now.depth > 0) & (now.depth < reference.depth - view.tolerance)
         arrived = nearer & now.differs(reference, view.tolerance) & (not self._new_viewpoint)
@@ -98,7 +105,7 @@ class ChangeDetector:
         ]
 
     def arm_cells(self, view: View) -> Mask:
-        """What was taken for the arm, on the view's grid."""
+        """The arm's silhouette, on the view's grid."""
         return _on_grid(self._arm, view)
 
     @property
@@ -106,7 +113,7 @@ class ChangeDetector:
         return bool(np.abs(self._latest.pose - self._reference.pose).max() > NEW_VIEWPOINT)
 
     def _guess_arm(self, changed: Mask, tolerance: float) -> Mask:
-        """Without kinematics, an arm is something large that reaches in over the image's edge."""
+        """Without kinematics, takes any large new foreground at the image's edge for the arm."""
         now, reference = self._latest.depth, self._reference.depth
         nearer = (now < reference - tolerance) & (now > 0) | changed & (now * reference == 0)
         dilated = cv2.dilate(nearer.view(np.uint8), np.ones((3, 3), np.uint8))

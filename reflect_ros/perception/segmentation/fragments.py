@@ -1,21 +1,21 @@
-"""Puts together the pieces into which depth or a detector has cut one object."""
+"""Merges the fragments into which depth edges or the detector have split one object."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from reflect_ros.perception.detection.detections import NESTED
-from reflect_ros.perception.geometry.boxes import share_inside
-from reflect_ros.perception.geometry.shape import (
+from reflect_ros.perception.detection import NESTED
+from reflect_ros.perception.geometry import (
     LEVEL,
     Shape,
+    View,
     interpenetrate,
     outline,
     separation,
+    share_inside,
     shared_volume,
     widths,
 )
-from reflect_ros.perception.geometry.view import View
 from reflect_ros.perception.segmentation.observation import (
     ADJOINING,
     SIMILAR_COLORS,
@@ -25,12 +25,12 @@ from reflect_ros.perception.segmentation.observation import (
 
 SMALLEST_UNNAMED, LARGEST_UNNAMED = 0.02, 0.35
 SLIVER = 0.018
-"""What stands against an object, and is thinner than this, is a side of it."""
+"""A fragment that touches an object and is thinner than this is one of its sides."""
 AS_WIDE = 0.6
 
 
 def merge_fragments(view: View, observations: Sequence[Observation]) -> list[Observation]:
-    """Adds each piece to its whole, and drops the unnamed that no gripper could handle."""
+    """Merges each fragment into its object. Drops unnamed ones too small or large to grasp."""
     kept: list[Observation] = []
     for piece in observations:
         host = next((at for at, whole in enumerate(kept) if _piece_of(piece, whole)), None)
@@ -44,7 +44,7 @@ def merge_fragments(view: View, observations: Sequence[Observation]) -> list[Obs
 
 
 def _piece_of(piece: Observation, whole: Observation) -> bool:
-    """Whether a body is only a part of an earlier one: its far wall, its handle, its liquid."""
+    """Whether an observation is part of another, such as its far wall, handle or liquid."""
     part, main = piece.shape, whole.shape
     alike = piece.cloud.color_similarity(whole.cloud) > SIMILAR_COLORS
     same_kind = piece.named and piece.detection.kind == whole.detection.kind
@@ -62,7 +62,8 @@ def _piece_of(piece: Observation, whole: Observation) -> bool:
         and main.distance(part.center) < 2 * ADJOINING
         and part.size.max() < 2 * ADJOINING
     ):
-        return True  # A nameless crumb just under it, and in its box, is its own.
+        # A small unlabelled fragment below the object and inside its box, such as a stem.
+        return True
     if max(share_inside(*boxes), share_inside(*boxes[::-1]) * piece.named) < NESTED:
         return False
     if main.distance(part.center) > max(ADJOINING, part.size[:2].min()):
@@ -76,13 +77,13 @@ def _piece_of(piece: Observation, whole: Observation) -> bool:
 
 
 def _are_halves(first: Shape, second: Shape, alike: bool) -> bool:
-    """Whether two bodies of one name are one object."""
+    """Whether two instances with the same label are one object."""
     if interpenetrate(second, first):
         return True
     if abs(first.top - second.top) > LEVEL:
         return False
     if not alike and separation(first.footprint, second.footprint) < LEVEL:
-        return True  # Two of a kind would look alike; this is one in two colours.
+        return True  # Two of a kind would have similar colours, so this is one two-coloured object.
     # A vessel's near and far walls are together about as wide as either.
     both = outline(np.vstack([first.footprint, second.footprint]))
     widest = max(widths(first.footprint)[1], widths(second.footprint)[1])

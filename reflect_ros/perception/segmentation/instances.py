@@ -1,4 +1,4 @@
-"""Finds the bodies in a view: those in the detector's boxes, and those that stand free."""
+"""Finds the object instances in a view: those in the detector's boxes, and free-standing ones."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +7,15 @@ import cv2
 import numpy as np
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
-from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.geometry.boxes import box_union, share_inside
-from reflect_ros.perception.geometry.shape import (
+from reflect_ros.perception.detection import Detection
+from reflect_ros.perception.geometry import (
     LEVEL,
+    Mask,
+    Surface,
+    View,
+    box_union,
+    share_inside,
 )
-from reflect_ros.perception.geometry.surface import Surface
-from reflect_ros.perception.geometry.view import Mask, View
 from reflect_ros.perception.segmentation.fragments import merge_fragments
 from reflect_ros.perception.segmentation.masks import UNASSIGNED, assign_cells, mask_box
 from reflect_ros.perception.segmentation.observation import (
@@ -35,7 +37,7 @@ from reflect_ros.perception.segmentation.recess import find_recess
 def find_observations(
     view: View, detections: Sequence[Detection], usable: Mask, surface: Surface | None
 ) -> list[Observation]:
-    """The detections that have a body, then whatever else stands free."""
+    """One observation for each detection that has a mask, then for each free-standing object."""
     parts = find_parts(view, usable, surface)
     detections = _one_per_part(view, parts, detections)
     vague = [index for index, each in enumerate(detections) if not each.is_object]
@@ -55,7 +57,7 @@ def find_observations(
 
 
 def _without_shadow(view: View, parts: Labels, mask: Mask, surface: Surface | None) -> Mask:
-    """Only a flat thing lies in the support's plane. Beside a tall one, that is its shadow."""
+    """Removes cells in the support's plane from the mask of a tall object: they are its shadow."""
     raised = mask & (parts != SUPPORT)
     if surface is None or raised.sum() < MIN_CELLS:
         return mask
@@ -64,7 +66,7 @@ def _without_shadow(view: View, parts: Labels, mask: Mask, surface: Surface | No
 
 
 def _one_per_part(view: View, parts: Labels, detections: Sequence[Detection]) -> list[Detection]:
-    """Joins boxes of one name that overlap on one convex part."""
+    """Joins overlapping boxes that have the same label and lie on the same convex part."""
     kept: list[tuple[Detection, int]] = []
     for detection in detections:
         cells = parts[view.window(detection.box)]
@@ -80,7 +82,7 @@ def _one_per_part(view: View, parts: Labels, detections: Sequence[Detection]) ->
 
 
 def _free_standing(view: View, parts: Labels) -> list[Mask]:
-    """Groups of touching parts that end within the image, as an object does and a wall does not."""
+    """Groups of touching parts that stand on the support and, unlike walls, end in the image."""
     rest = parts > SUPPORT
     groups, stats = components(rest & continuous_depth(view))
     corners, extents, cells = stats[:, :2], stats[:, 2:4], stats[:, 4]

@@ -1,28 +1,35 @@
-"""Turns boxes into masks: by whole convex parts where shape tells objects apart, else by colour."""
+"""Turns boxes into masks: from whole convex parts where depth separates objects, else by colour."""
 
 from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 
-from reflect_ros.perception.geometry.boxes import box_area, box_union, iou
-from reflect_ros.perception.geometry.color import BINS, color_bins
-from reflect_ros.perception.geometry.surface import THICKNESS
-from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.geometry import (
+    BINS,
+    THICKNESS,
+    Array,
+    Mask,
+    View,
+    box_area,
+    box_union,
+    color_bins,
+    iou,
+)
 from reflect_ros.perception.segmentation.parts import SUPPORT, UNUSED, Labels, components
 
 UNASSIGNED = -1
 BOX_SLACK = 0.06
 """A detector's box may cut off this share of its object on each side."""
 CONTAINED = 0.9
-"""A part with this share of its cells in a box may be of that box's object."""
+"""A part may belong to a box's object if this share of its cells lies in the box."""
 FILLED = 0.7
-"""The overlap of a box with the bounds of its mask, when the whole object has been found."""
+"""A mask is complete when its bounding box has this IoU with the detector's box."""
 SPARSE = 0.1
 DISTINCTIVE = 0.8
-"""A colour with this share of its cells within a box, and the rest around it, is the object's."""
+"""A colour is the object's if this share of its cells near the box lies inside the box."""
 OVERHANG = 1.5
-"""What is this many times wider than its base is a load, and not the base's own top."""
+"""A top this many times wider than its base is a separate object that rests on it."""
 FRINGE = 5
 FOREIGN, RARE = 4, 0.02
 """A colour is not the object's if it is this many times commoner just outside, and not rare."""
@@ -37,7 +44,7 @@ def mask_box(view: View, mask: Mask) -> Array:
 def assign_cells(
     view: View, parts: Labels, boxes: Sequence[Array], vague: Sequence[int] = ()
 ) -> Labels:
-    """For each cell, the index of the box whose object it shows, or NOBODY.
+    """For each cell, the index of the box whose object it shows, or UNASSIGNED.
 
     The `vague` boxes may hold no object at all, so they get whole parts or nothing.
     """
@@ -64,19 +71,19 @@ def assign_cells(
 
 
 def _with_depth(view: View, parts: Labels, box: Array) -> Array:
-    """A box without the sides that have no depth."""
+    """Shrinks a box to its usable cells."""
     known = np.zeros(parts.shape, bool)
     known[view.window(box)] = parts[view.window(box)] != UNUSED
     return mask_box(view, known)
 
 
 def _filled(view: View, mask: Mask, box: Array) -> bool:
-    """Whether a mask is the whole of a box's object."""
+    """Whether a mask covers the whole of a box's object."""
     return bool(iou(mask_box(view, mask), box) >= FILLED and mask[view.window(box)].mean() > SPARSE)
 
 
 def _owners_of_parts(view: View, parts: Labels, boxes: Mapping[int, Array]) -> Labels:
-    """Each part goes to the smallest box that holds it."""
+    """Assigns each part to the smallest box that contains it."""
     sizes = np.bincount(parts.ravel(), minlength=SUPPORT + 1)
     owners, best = np.full(len(sizes), UNASSIGNED, np.int32), np.zeros(len(sizes))
     for index, box in boxes.items():
@@ -92,7 +99,7 @@ def _owners_of_parts(view: View, parts: Labels, boxes: Mapping[int, Array]) -> L
 
 
 def _complete(view: View, parts: Labels, owners: Labels, boxes: Mapping[int, Array]) -> None:
-    """Gives a box the rest of a part that nobody else wants, if that only continues it downward."""
+    """Extends a mask over the unassigned rest of its main part, if that continues it downward."""
     for index, box in boxes.items():
         around = view.window(box, margin=1.5)
         own = owners[around] == index
@@ -113,7 +120,7 @@ def _complete(view: View, parts: Labels, owners: Labels, boxes: Mapping[int, Arr
 
 
 def _trim(view: View, owners: Labels, box: Array, index: int) -> None:
-    """Stereo depth spreads past an object's edge. Takes off the fringe that looks like the rest."""
+    """Removes a mask's fringe that has the background's colours: stereo depth bleeds over edges."""
     around = view.window(box, margin=0.25)
     owners, bins = owners[around], color_bins(view.color[around])
     mask = (owners == index).view(np.uint8)
@@ -143,7 +150,7 @@ def _neighbourhood(
 def _cut_by_height(
     view: View, parts: Labels, owners: Labels, boxes: Sequence[Array], index: int
 ) -> bool:
-    """Where things are stacked flush, makes a new part of a box's top or base."""
+    """Splits a part where objects are stacked flush. Returns whether it made a new part."""
     around, within, free = _neighbourhood(view, parts, owners, boxes, index)
     shared = parts[around][within & free & (parts[around] != SUPPORT) & (owners[around] != index)]
     if not shared.size:
@@ -178,7 +185,7 @@ def _under_overhang(view: View, part: Mask) -> Mask:
 def _cut_by_color(
     view: View, parts: Labels, owners: Labels, boxes: Sequence[Array], index: int
 ) -> None:
-    """Takes from parts that run out of the box the colours that they have only within it."""
+    """From parts that extend beyond a box, assigns it the colours that occur only inside it."""
     around, within, free = _neighbourhood(view, parts, owners, boxes, index)
     parts, owners = parts[around], owners[around]
     if not within.any():

@@ -1,4 +1,4 @@
-"""One body as a look finds it: its points and colours, named or not."""
+"""An observation: one object instance in one frame, with its mask, cloud and shape."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,24 +7,27 @@ import numpy as np
 import open3d
 
 from reflect_ros.model.geometry import Transform, apply
-from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.geometry.color import Colors, color_histogram
-from reflect_ros.perception.geometry.shape import (
+from reflect_ros.perception.detection import Detection
+from reflect_ros.perception.geometry import (
+    Array,
+    Colors,
+    Mask,
     Shape,
+    View,
+    color_histogram,
     measure_shape,
 )
-from reflect_ros.perception.geometry.view import Array, Mask, View
 
 VOXEL = 0.005
 MAX_POINTS = 1500
 MIN_CELLS = 12
 ADJOINING = 0.02
-SPILT = 0.2
-"""At most this share of a mask is taken to have spilt onto the ground."""
+LEAKED = 0.2
+"""At most this share of a mask is assumed to have leaked onto the surface below."""
 FLYING = 3.5
-"""Points this many times farther from the middle than most are artefacts of an edge."""
+"""Points this many times the median distance from the centre are flying pixels."""
 SIMILAR_COLORS, SAME_COLORS = 0.5, 0.75
-"""Likeness of colours: enough for two views of one object, and for two objects of one kind."""
+"""Colour similarity expected of two views of one object, and of two objects of one kind."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,7 @@ class Cloud:
 
     @classmethod
     def thinned(cls, points: Array, colors: Colors) -> "Cloud":
-        """One point a voxel, without strays, and never more than MOST_POINTS."""
+        """Downsamples to one point per voxel and at most MAX_POINTS, and removes outliers."""
         cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points.astype(float)))
         cloud.colors = open3d.utility.Vector3dVector(colors.astype(float))
         cloud = cloud.voxel_down_sample(VOXEL)
@@ -50,7 +53,7 @@ class Cloud:
         return Cloud(apply(motion, self.points), self.colors)
 
     def color_similarity(self, other: "Cloud") -> float:
-        """From 0, with no colour in common, to 1."""
+        """The Bhattacharyya coefficient of the histograms: 0 with no colour in common, up to 1."""
         return float(np.sqrt(self.color_histogram * other.color_histogram).sum())
 
 
@@ -61,6 +64,7 @@ class Observation:
     cloud: Cloud
     shape: Shape
     recess: bool = False
+    """It is a basin in the surface, so its shape includes a rim that its cloud lacks."""
 
     @property
     def named(self) -> bool:
@@ -79,7 +83,7 @@ def observe_mask(view: View, detection: Detection, mask: Mask) -> Observation | 
 
 
 def _detached(heights: Array) -> Mask:
-    """A few points far below all the rest are of the ground, which the mask has spilt onto."""
-    lowest = np.sort(heights)[: round(SPILT * len(heights)) + 1]
+    """Marks a few points far below the rest, where the mask has leaked onto the surface."""
+    lowest = np.sort(heights)[: round(LEAKED * len(heights)) + 1]
     gaps = np.flatnonzero(np.diff(lowest) > 2 * ADJOINING)
     return heights <= (lowest[gaps[-1]] if gaps.size else -np.inf)

@@ -4,8 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect_ros.perception.geometry.surface import THICKNESS, Surface
-from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.geometry import THICKNESS, Array, Mask, Surface, View
 
 Labels = NDArray[np.int32]
 
@@ -46,7 +45,7 @@ def find_parts(view: View, usable: Mask, surface: Surface | None) -> Labels:
 
 def _on_surface(view: View, surface: Surface) -> Mask:
     near = np.abs(surface.height(view.points)) < THICKNESS + view.noise
-    # The plane also cuts through walls, and through what stands in a sink, in thin bands.
+    # Remove the thin bands where the plane cuts through walls or objects in a sink.
     return cv2.morphologyEx(near.astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4), np.uint8)) > 0
 
 
@@ -77,7 +76,7 @@ def _dot(first: Array, second: Array) -> Array:
 
 
 def _grow(parts: Labels, depth: Array, allowed: Mask) -> None:
-    """Gives each edge cell to the neighbouring part that is nearest in depth."""
+    """Assigns each edge cell to the neighbouring part that is nearest in depth."""
     flat, depths, width = parts.ravel(), depth.ravel(), parts.shape[1]
     for _ in range(2 * REACH + 1):
         cells = np.flatnonzero(allowed.ravel() & (flat == UNUSED))

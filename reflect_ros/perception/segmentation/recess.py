@@ -1,10 +1,8 @@
-"""A basin sunk into the supporting surface. It has no outside, so convex parts cannot find it."""
+"""Finds a basin sunk into the supporting surface. It is concave, so it forms no convex part."""
 
 import numpy as np
 
-from reflect_ros.perception.geometry.shape import Shape, outline, widths
-from reflect_ros.perception.geometry.surface import Surface
-from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.geometry import Array, Mask, Shape, Surface, View, outline, widths
 from reflect_ros.perception.segmentation.masks import mask_box
 from reflect_ros.perception.segmentation.parts import (
     SUPPORT,
@@ -16,11 +14,11 @@ from reflect_ros.perception.segmentation.parts import (
 
 SUNK, DEEPEST = 0.03, 0.3
 SHARE = 0.15
-"""The share of its box that a hollow takes up."""
+"""The least share of its box that a basin fills."""
 NARROWEST = 0.2
-"""Anything narrower that lies below the surface is more likely standing in a basin."""
+"""A narrower region below the surface is more likely an object that stands in a basin."""
 BORDERED = 0.05
-"""The share of a basin's box that shows the surface around it."""
+"""The least share of a basin's box that shows the surface around it."""
 
 
 def find_recess(
@@ -36,7 +34,8 @@ def find_recess(
     regions = components(sunk & continuous_depth(view))[0]
     mask = sunk & (regions == np.bincount(regions[window][sunk[window]]).argmax())
     left, _, right, _ = mask_box(view, mask)
-    # It is lower over the surface's edge too, and around a thing in a basin, but those run on.
+    # Reject a low region that continues past the box: it is the floor beyond the surface's edge,
+    # or the basin around a detected object.
     runs_on = right - left > box[2] - box[0] or mask[around].sum() > mask[around][1:-1, 1:-1].sum()
     if runs_on or mask[window].mean() < SHARE:
         return None

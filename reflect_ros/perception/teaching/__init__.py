@@ -3,7 +3,7 @@
 Each call adds to what the folder already holds.
 """
 
-from reflect_ros.perception.networks.crops import object_crop
+from reflect_ros.perception.networks import object_crop
 from reflect_ros.perception.teaching.objects import LabelledBoxes, teach_objects
 from reflect_ros.perception.teaching.states import fixture_crop, teach_states
 

@@ -3,12 +3,11 @@
 import numpy as np
 
 from reflect_ros.model.errors import InputError
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.view import Array
-from reflect_ros.perception.networks.classifier import (
+from reflect_ros.perception.geometry import Array, Colors
+from reflect_ros.perception.networks import (
     Classifier,
+    Learner,
 )
-from reflect_ros.perception.networks.training import Learner
 
 Rows = list[tuple[Array, str]]
 """Embeddings, each with its label."""
@@ -23,7 +22,7 @@ def checked_name(name: str) -> str:
 
 
 def crop_variants(crop: Colors) -> list[Colors]:
-    """A crop, and the same mirrored and cut closer, since masks do not give the labelled box."""
+    """A crop and a mirrored, tighter copy, since a mask's box differs from the labelled box."""
     rows, columns = np.array(crop.shape[:2]) // 12
     return [
         crop,

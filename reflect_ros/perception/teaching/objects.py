@@ -1,4 +1,4 @@
-"""Learns objects and their states from a few examples. Each call adds to what a folder holds."""
+"""Learns objects from images with labelled boxes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,20 +9,29 @@ import numpy as np
 
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.detection.closeup import enlarged, into_window, window_around
-from reflect_ros.perception.detection.detections import candidates, distinct
-from reflect_ros.perception.detection.recognizer import ANYTHING, PROMPT
-from reflect_ros.perception.geometry.boxes import box_area, iou
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.view import Array
-from reflect_ros.perception.networks.classifier import (
+from reflect_ros.perception.detection import (
+    ANYTHING,
+    PROMPT,
+    candidates,
+    distinct,
+    enlarged,
+    into_window,
+    window_around,
+)
+from reflect_ros.perception.geometry import Array, Colors, box_area, iou
+from reflect_ros.perception.networks import (
     BACKGROUND,
+    EMBEDDER,
     Classifier,
+    Learner,
+    Proposals,
+    fit_linear,
+    fit_mlp,
+    load_detector,
+    load_embedder,
+    object_crop,
     object_files,
 )
-from reflect_ros.perception.networks.crops import EMBEDDER, load_embedder, object_crop
-from reflect_ros.perception.networks.detector import Proposals, load_detector
-from reflect_ros.perception.networks.training import Learner, fit_linear, fit_mlp
 from reflect_ros.perception.teaching.examples import (
     Rows,
     checked_name,
@@ -35,11 +44,11 @@ LabelledBoxes = Sequence[tuple[str, Sequence[float]]]
 """Names, each with its box: left, top, right, bottom, as fractions of the image."""
 
 HIT, NEAR_BEST = 0.5, 0.85
-"""A proposed box shows an example if their overlap is HIT, and near that of the best proposal."""
+"""A proposal is a positive if its IoU exceeds HIT, and NEAR_BEST of the best proposal's."""
 BACKGROUND_CROPS = 10
 WHOLE, CLOSE = 2, 5
 ZOOM, SHIFT, GAIN = 0.12, 0.05, 0.15
-"""The further views of a picture, and how they vary. A shift moves things across patches."""
+"""Augmentation: the numbers of whole and close-up views of an image, and how much they vary."""
 
 
 def teach_objects(
@@ -74,7 +83,7 @@ def teach_objects(
 
 
 def _extended(path: Path, model: str, rows: Rows, learn: Learner) -> Classifier:
-    """Fits a lesson together with the earlier ones."""
+    """Fits new examples together with those already stored at `path`."""
     added = fit_rows(model, rows, learn)
     if not path.exists():
         return added
@@ -83,7 +92,7 @@ def _extended(path: Path, model: str, rows: Rows, learn: Learner) -> Classifier:
 
 
 def _unlike(rows: Rows, other: Classifier) -> Rows:
-    """Drops background that shows an object which only the other lesson teaches."""
+    """Drops background examples that show an object which only the `other` classifier knows."""
     foreign = ~np.isin(other.classes, [label for _, label in rows])
     return [
         (embedding, label)
@@ -95,7 +104,7 @@ def _unlike(rows: Rows, other: Classifier) -> Rows:
 def _views(
     color: Colors, boxes: LabelledBoxes, rng: np.random.Generator
 ) -> Iterator[tuple[Colors, LabelledBoxes]]:
-    """A picture as it is; then whole and close up, mirrored by turns, and a little varied."""
+    """The image itself, then whole and close-up views, jittered and alternately mirrored."""
     yield color, boxes
     subjects = np.resize(
         rng.permutation(np.reshape([box for _, box in boxes], (-1, 4))), (CLOSE, 4)
@@ -136,7 +145,7 @@ def _labels(proposals: Proposals, boxes: LabelledBoxes) -> list[tuple[int, str]]
 
 
 def _crop_rows(color: Colors, boxes: LabelledBoxes, proposals: Proposals) -> Rows:
-    """The examples, and as background whatever else looks most like an object."""
+    """Embeds the labelled crops, and as background the other boxes that are most object-like."""
     others = distinct(candidates(proposals.boxes, [ANYTHING], proposals.scores, 0.0))
     background = [each.box for each in others if (_overlaps(each.box, boxes) < HIT / 2).all()]
     labelled = [*boxes, *((BACKGROUND, box.tolist()) for box in background[:BACKGROUND_CROPS])]

@@ -7,14 +7,15 @@ from pathlib import Path
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings.cell import Fixture
-from reflect_ros.perception.geometry.color import Colors
-from reflect_ros.perception.geometry.view import View
-from reflect_ros.perception.networks.classifier import (
+from reflect_ros.perception.geometry import Colors, View
+from reflect_ros.perception.networks import (
+    EMBEDDER,
     Classifier,
+    fit_linear,
+    load_embedder,
+    object_crop,
     states_folder,
 )
-from reflect_ros.perception.networks.crops import EMBEDDER, load_embedder, object_crop
-from reflect_ros.perception.networks.training import fit_linear
 from reflect_ros.perception.teaching.examples import (
     Rows,
     checked_name,
@@ -22,7 +23,7 @@ from reflect_ros.perception.teaching.examples import (
     fit_rows,
     stored_rows,
 )
-from reflect_ros.perception.tracking.fixtures import swept_points
+from reflect_ros.perception.tracking import swept_points
 
 
 def teach_states(examples: Iterable[tuple[str, str, Colors]], folder: Path) -> dict[str, int]:
@@ -53,7 +54,7 @@ def teach_states(examples: Iterable[tuple[str, str, Colors]], folder: Path) -> d
 
 
 def fixture_crop(frame: RgbdFrame, fixture: Fixture) -> Colors:
-    """The picture of a fixture, over all of its travel."""
+    """The crop of a fixture, covering all of its travel."""
     if frame.pose is None or frame.on_wrist:
         raise InputError("Without the pose of a fixed camera, a fixture's example needs a box.")
     return object_crop(frame.color, View(frame, frame.pose).box_of(swept_points(fixture)))

@@ -1,4 +1,4 @@
-"""Whether a sighting is of an object that is already known."""
+"""Data association: scores whether an observation is of an object that is already tracked."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -6,11 +6,16 @@ from itertools import product
 import numpy as np
 from scipy.spatial import KDTree
 
-from reflect_ros.perception.detection.detections import CERTAIN
-from reflect_ros.perception.geometry.color import same_color
-from reflect_ros.perception.geometry.shape import SAME_PLACE, SAME_SURFACE, shared_volume
-from reflect_ros.perception.geometry.view import Mask, View
-from reflect_ros.perception.segmentation.observation import (
+from reflect_ros.perception.detection import CERTAIN
+from reflect_ros.perception.geometry import (
+    SAME_PLACE,
+    SAME_SURFACE,
+    Mask,
+    View,
+    same_color,
+    shared_volume,
+)
+from reflect_ros.perception.segmentation import (
     SAME_COLORS,
     SIMILAR_COLORS,
     Observation,
@@ -19,19 +24,19 @@ from reflect_ros.perception.segmentation.observation import (
 from reflect_ros.perception.tracking.track import Track
 
 Match = Callable[[Track, Observation], float]
-"""Above 0 where a sighting may be of a track; the higher, the likelier."""
+"""Above 0 if an observation may be of a track; the higher, the likelier."""
 
 SIZES = 1.5
 """Two views of one object differ in size by less than this factor."""
 TUMBLED = 0.25
-"""The likeness of colours that is left when an object has fallen on another side."""
+"""The colour similarity that remains when an object has fallen onto another side."""
 MOST = 0.75
 
 
 def match_greedily(
     tracks: list[Track], observations: list[Observation], match: Match
 ) -> list[tuple[Track, Observation]]:
-    """Pairs the best fits first, and takes them out of both lists."""
+    """Pairs the best matches first, and removes them from both lists."""
     scores = [
         (score, *pair) for pair in product(tracks, observations) if (score := match(*pair)) > 0
     ]
@@ -45,11 +50,12 @@ def match_greedily(
 
 
 def match_in_place(track: Track, observation: Observation) -> float:
+    """Scores a match at the track's own place, by overlap, label and colours."""
     of_larger, of_smaller = shared_volume(track.shape, observation.shape)
     if track.state.lost or of_smaller < SAME_PLACE:
         return 0.0
     if track.state.released and _size_ratio(track, observation) > SIZES:
-        return 0.0  # It was thought to have fallen where something larger stands.
+        return 0.0  # A larger object stands at its estimated position.
     color_similarity = track.cloud.color_similarity(observation.cloud)
     if track.named and track.kind == observation.detection.kind:
         return 1 + of_larger + color_similarity
@@ -61,7 +67,7 @@ def match_in_place(track: Track, observation: Observation) -> float:
 
 
 def match_elsewhere(track: Track, observation: Observation) -> float:
-    """An object is found again by its name and colours; by looks alone if known to have left."""
+    """Scores a match at a new place: by label and colours, or by appearance alone if displaced."""
     color_similarity, detection = (
         track.cloud.color_similarity(observation.cloud),
         observation.detection,
@@ -71,7 +77,7 @@ def match_elsewhere(track: Track, observation: Observation) -> float:
             track.displaced or detection.confident
         )
     elif track.state.carried or track.state.released:
-        # What turns up as something leaves the hand is that thing, even with another face up.
+        # An object that appears as one leaves the gripper is that one, even with another face up.
         fallen = track.presence.vacated and (observation.named or color_similarity > SIMILAR_COLORS)
         plausible = fallen or (track.displaced and color_similarity > TUMBLED)
         plausible = plausible and detection.score < CERTAIN and _same_size(track, observation)
@@ -91,11 +97,11 @@ def look_identical(track: Track, observation: Observation) -> bool:
 
 
 def is_part_of(track: Track, observation: Observation, noise: float) -> bool:
-    """Whether a sighting is only a patch of a known object's surface, or a liquid that fills it."""
+    """Whether an observation is only a patch of a tracked object's surface, or a liquid in it."""
     known, patch = track.shape, observation.shape
     if not (within := shared_volume(known, patch)[1]):
         return False
-    # What is as tall and as wide as a body, in its place and of its colours, is one side of it.
+    # A patch with the object's place, colours and two of its dimensions is one of its sides.
     spans = (patch.size > MOST * known.size).sum() >= 2
     if within > MOST and spans and track.cloud.color_similarity(observation.cloud) > SIMILAR_COLORS:
         return True
@@ -110,7 +116,7 @@ def is_part_of(track: Track, observation: Observation, noise: float) -> bool:
 def without_neighbours(
     view: View, observation: Observation, tracks: Sequence[Track], change_mask: Mask
 ) -> Observation:
-    """What has just arrived, less the cells that go on showing an object that it has come to."""
+    """Removes from a new object's mask the unchanged cells that show an adjacent known object."""
     old = observation.mask & ~change_mask
     neighbours = [
         track.cloud.points

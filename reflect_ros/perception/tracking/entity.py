@@ -1,9 +1,7 @@
 """The base class of everything that a scene graph lists: tracks, fixtures and the table."""
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT, Predicate
-from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.shape import Shape
-from reflect_ros.perception.geometry.view import Array
+from reflect_ros.perception.geometry import ArmMask, Array, Shape
 
 
 class Entity:
@@ -31,12 +29,12 @@ class Entity:
 
     @property
     def crop_points(self) -> Array:
-        """The points that a crop of it must take in."""
+        """The points that a crop of it must include."""
         return self.shape.extreme_points
 
     def is_support_of(self, entity: "Entity") -> bool:
         return any(base is self for _, base in entity.supports)
 
     def is_unobstructed(self, arm: ArmMask | None) -> bool:
-        """Whether its state can be read from a crop."""
+        """Whether a crop of it is clear enough to classify its state."""
         return self.seen

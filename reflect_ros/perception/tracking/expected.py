@@ -7,10 +7,9 @@ from itertools import product
 import numpy as np
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
-from reflect_ros.perception.detection.detections import NESTED, SAME_BOX, Detection, distinct
-from reflect_ros.perception.geometry.boxes import box_union, iou, share_inside
-from reflect_ros.perception.geometry.view import Array, View
-from reflect_ros.perception.segmentation.observation import Observation, observe_mask
+from reflect_ros.perception.detection import NESTED, SAME_BOX, Detection, distinct
+from reflect_ros.perception.geometry import Array, View, box_union, iou, share_inside
+from reflect_ros.perception.segmentation import Observation, observe_mask
 from reflect_ros.perception.tracking.association import is_part_of, match_in_place
 from reflect_ros.perception.tracking.memory import Memory
 

@@ -1,4 +1,4 @@
-"""Fixtures: boxes taught in `base`, which need no detector. A drawer's travel is measured."""
+"""Tracks fixtures: boxes configured in `base`, which need no detector. Measures drawers' travel."""
 
 from functools import cached_property
 from itertools import product
@@ -6,25 +6,23 @@ from itertools import product
 import numpy as np
 
 from reflect_ros.model.settings.cell import Fixture
-from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.shape import Shape, in_box, outline
-from reflect_ros.perception.geometry.view import Array, Mask, View
+from reflect_ros.perception.geometry import ArmMask, Array, Mask, Shape, View, in_box, outline
 from reflect_ros.perception.tracking.entity import Entity
 from reflect_ros.perception.tracking.occlusion import behind_arm, is_occluded_by_unknown
 
 WALL = 0.008
-"""Points this close to a fixture's box are the fixture's own."""
+"""Points this close to a fixture's box belong to the fixture."""
 KNOB = 0.022
 """Half the size of a knob or a handle."""
 HOUSING = 0.04
-"""A cabinet or a hob may stand this far out around the box that was taught."""
+"""A cabinet or a hob may extend this far beyond the configured box."""
 HEADROOM = 0.25
-"""What covers a fixture from within this distance may stand on it, or be the counter around it."""
+"""An occluder nearer to a fixture than this may be an object on it, or the counter around it."""
 OPEN, CLOSED = "open", "closed"
 AJAR = 0.25
 """A drawer is open from this share of its travel."""
 STOPS = np.arange(15) / 12
-"""Shares of the travel. They run past its end, since a front panel has a thickness."""
+"""Candidate positions, as shares of the travel. They pass 1, since a front panel has thickness."""
 _STEPS = np.linspace(-0.5, 0.5, 7)
 UNIT_BOX = np.array([point for point in product(_STEPS, repeat=3) if np.abs(point).max() == 0.5])
 
@@ -50,7 +48,7 @@ class TrackedFixture(Entity):
 
     @property
     def handles(self) -> Array:
-        """The points at which the tool works it."""
+        """The tool positions at which its handle or switch is operated."""
         handle, switch = self.fixture.handle, self.fixture.switch
         poses = [
             *([handle.closed, handle.open] if handle else []),
@@ -60,11 +58,11 @@ class TrackedFixture(Entity):
 
     @property
     def _handle(self) -> Array:
-        """Where its knob or handle now is: one row, or none."""
+        """The current position of its knob or handle: one row, or none."""
         return self.handles[:1] + self._extension * self._travel
 
     def covers(self, points: Array) -> Mask:
-        """Which points are of the fixture itself, and not of something in or on it."""
+        """Which points belong to the fixture itself, and not to an object in or on it."""
         low, high = self.shape.bounds
         own = in_box(points, low - WALL, high + WALL)
         if self.fixture.hollow:
@@ -75,14 +73,14 @@ class TrackedFixture(Entity):
         return own
 
     def encloses(self, shape: Shape) -> bool:
-        """Whether this is a drawer with a body between its walls, where it must stay if let go."""
+        """Whether this is a drawer with the shape between its walls, where it stays if released."""
         low, high = self.shape.bounds
         is_within = ((low < shape.center) & (shape.center < high)).all()
         is_clear = ((low < shape.bounds) & (shape.bounds < high))[:, :2].all()
         return bool(self.slides and self.fixture.hollow and is_within and is_clear)
 
     def includes(self, shape: Shape, named: bool) -> bool:
-        """Whether a body is this fixture's knob, handle or housing."""
+        """Whether a shape is this fixture's knob, handle or housing."""
         if not named and any(shape.distance(at) < KNOB + WALL for at in self._handle):
             return True
         inner = self.shape.size[:2] / 2 - 2 * WALL
@@ -100,7 +98,7 @@ class TrackedFixture(Entity):
         return self.seen and not self.slides
 
     def update(self, view: View, arm: ArmMask | None) -> Array:
-        """Takes in a frame. Returns how far the fixture has moved."""
+        """Updates the fixture from a frame. Returns how far it has moved."""
         found = view.compare(self.shape.points)
         in_view = not view.blind and found.known.mean() > 0.5
         self.seen = bool(in_view and behind_arm(found, arm).sum() < 0.1 * found.known.sum())
@@ -123,7 +121,7 @@ class TrackedFixture(Entity):
         occupied, free = (
             votes.reshape(len(STOPS), -1).mean(axis=1) for votes in (fronts.occupied, fronts.free)
         )
-        # Something else that stands before the drawer has no sides that lead back to the cabinet.
+        # Unlike an object standing before the drawer, its front has sides that reach the cabinet.
         solid = ~(sides.free | behind_arm(sides, arm))
         walled = solid.reshape(len(STOPS), -1, 2).max(axis=1).min(axis=1)
         bare = sides.free.reshape(len(STOPS), -1).all(axis=1)

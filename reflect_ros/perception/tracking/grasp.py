@@ -1,4 +1,4 @@
-"""What the gripper holds. The fingers say when to look, and the camera has the last word."""
+"""Tracks what the gripper holds. The fingers' signal proposes a grasp, and the camera checks it."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -9,11 +9,9 @@ import numpy as np
 from reflect_ros.model.geometry import Transform, apply, to_transform
 from reflect_ros.model.robot import Grip, RobotReport
 from reflect_ros.model.scene import UNKNOWN_OBJECT
-from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.geometry.shape import translation
-from reflect_ros.perception.geometry.view import Array, View
-from reflect_ros.perception.segmentation.fragments import LARGEST_UNNAMED
-from reflect_ros.perception.segmentation.observation import Cloud, Observation, observe_mask
+from reflect_ros.perception.detection import Detection
+from reflect_ros.perception.geometry import Array, View, translation
+from reflect_ros.perception.segmentation import LARGEST_UNNAMED, Cloud, Observation, observe_mask
 from reflect_ros.perception.tracking.memory import Memory
 from reflect_ros.perception.tracking.presence import Presence, check_presence, find_color_patch
 from reflect_ros.perception.tracking.track import Track
@@ -22,11 +20,11 @@ FINGER_REACH = 0.02
 LIFTED = 0.02
 """The tool has to move this far before the camera can tell whether an object follows."""
 CARRIED_OFF = 0.05
-"""Farther than the turn of a knob moves the tool."""
+"""Tool travel that shows an object was carried off: more than turning a knob causes."""
 GRASP_LATENCY = 0.19
-"""Seconds. By the time a grasp is reported, the tool may already be on its way."""
+"""Seconds by which a grasp is reported late. The tool may have moved on by then."""
 CONTRADICTION_TIME = 0.3
-"""Seconds for which the camera must contradict the fingers."""
+"""Seconds for which the camera must contradict the fingers to overrule them."""
 AT_REST = 0.003
 ON_HANDLE = 0.04
 GRID = np.array(list(product((0, -1, 1), repeat=3)))
@@ -34,19 +32,19 @@ GRID = np.array(list(product((0, -1, 1), repeat=3)))
 
 @dataclass(eq=False)
 class _Grasp:
-    """From the fingers closing to their opening."""
+    """One grasp, from the fingers closing until they open."""
 
     tool: Transform | None
-    """Where the tool was when they closed."""
+    """The tool's pose when the fingers closed."""
     candidates: list[Track]
-    """What they may have closed on, the likeliest first."""
+    """The tracks that they may have closed on, the likeliest first."""
     on_handle: bool = False
     refuted: bool = False
     searched: bool = False
     load: list[Track] = field(default_factory=list)
     """The object that is being carried, then whatever rests in or on it."""
     motion: Transform = field(default_factory=lambda: np.eye(4))
-    """How the load has moved since."""
+    """The load's motion since the fingers closed."""
     contradicted_at: float | None = None
 
 
@@ -78,7 +76,7 @@ class GraspTracker:
 
     @property
     def needs_detection(self) -> bool:
-        """The fingers have carried off something that is not among the known objects."""
+        """Whether the gripper has carried off something that is not tracked."""
         grasp = self._grasp
         if not self._holds_untracked or not grasp or grasp.tool is None or self._tool is None:
             return False
@@ -91,7 +89,7 @@ class GraspTracker:
         return self.grip is Grip.HOLDING and self._grasp is not None and not self._grasp.candidates
 
     def update(self, view: View, robot: RobotReport | None) -> list[Track]:
-        """Takes in a frame whose evidence the memory has weighed. Returns what was let go."""
+        """Call after `Memory.check` on each frame. Returns the load that was released, if any."""
         located = robot and robot.tool_pose and view.frame.pose is not None
         tool = to_transform(robot.tool_pose) if robot and located else None
         resting = (
@@ -105,7 +103,7 @@ class GraspTracker:
             released, self._grasp = self._release(), None
             return released
         if self._fingers is Grip.UNKNOWN and resting and not self.held:
-            self._grasp = self._close()  # With no word from the fingers, any pause may be a grasp.
+            self._grasp = self._close()  # Without a gripper signal, any pause may be a grasp.
         elif self._fingers is Grip.HOLDING and not self._grasp:
             self._grasp = self._close()
         if self._grasp:
@@ -120,15 +118,16 @@ class GraspTracker:
         return self._follow_tool(self._grasp, view, resting) if tool is not None else []
 
     def settle(self) -> None:
-        """Takes the fingers at their word, where the camera has not contradicted them."""
+        """Accepts the gripper's signal now, unless the camera has contradicted it."""
         grasp = self._grasp
         if grasp and grasp.candidates and grasp.tool is not None and self.grip is Grip.HOLDING:
             self._lift(grasp, grasp.candidates[0])
 
     def after_detection(self, view: View, at_gripper: list[Observation]) -> None:
-        """After a look, gives up what was found elsewhere, and names what the fingers hold."""
+        """Ends the grasp of an object found elsewhere, and adds a track for an untracked load."""
         grasp = self._grasp
-        if grasp and self.held and not self.held.state.carried:  # It was sighted far from the hand.
+        # It was observed far from the gripper.
+        if grasp and self.held and not self.held.state.carried:
             self._release()
             grasp.candidates, grasp.refuted = [], True
         if not self._holds_untracked or not grasp or self._tool is None:
@@ -173,15 +172,15 @@ class GraspTracker:
         near = [
             track for track in tracks if track.shape.distance(point) < FINGER_REACH + self._error
         ]
-        # Of a thing and its container, which both surround the fingers, the smaller is nearer.
+        # If an object and its container both surround the fingers, prefer the smaller.
         near.sort(key=lambda track: track.shape.distance(point) + track.shape.size.max() / 8)
         return _Grasp(tool, near)
 
     def _follow_unlocated(self, grasp: _Grasp) -> None:
-        """With no idea where the hand is, it holds whatever leaves its place."""
-        left = [track for track in grasp.candidates if track.presence.vacated]
-        if left and not grasp.load:
-            self._lift(grasp, max(left, key=lambda track: track.shape.area))
+        """Without the tool's pose, takes the largest object that leaves its place as held."""
+        vacated = [track for track in grasp.candidates if track.presence.vacated]
+        if vacated and not grasp.load:
+            self._lift(grasp, max(vacated, key=lambda track: track.shape.area))
         self._memory.lose(grasp.load)
 
     def _follow_tool(self, grasp: _Grasp, view: View, resting: bool) -> list[Track]:
@@ -199,7 +198,7 @@ class GraspTracker:
             self._lift(grasp, track)
         if grasp.load:
             self._carry(grasp, motion, carried.present)
-        # A moving hand and its picture may be out of step, so only one at rest is seen empty.
+        # Pose and image may be out of sync in motion, so a drop counts only with the tool at rest.
         dropped = bool(grasp.load) and carried.vacated and resting
         if not self._contradiction_lasts(
             grasp, view, (stayed and travelled > 2 * LIFTED) or dropped

@@ -7,11 +7,18 @@ import numpy as np
 
 from reflect_ros.model.geometry import Transform
 from reflect_ros.model.scene import UNKNOWN_OBJECT, Predicate
-from reflect_ros.perception.detection.detections import Detection
-from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.shape import Shape, interpenetrate, shared_volume, translation
-from reflect_ros.perception.geometry.view import Array, Mask, View
-from reflect_ros.perception.segmentation.observation import SIMILAR_COLORS, Observation
+from reflect_ros.perception.detection import Detection
+from reflect_ros.perception.geometry import (
+    ArmMask,
+    Array,
+    Mask,
+    Shape,
+    View,
+    interpenetrate,
+    shared_volume,
+    translation,
+)
+from reflect_ros.perception.segmentation import SIMILAR_COLORS, Observation
 from reflect_ros.perception.tracking.association import (
     is_part_of,
     look_identical,

@@ -1,25 +1,19 @@
-"""Decides which names deserve a second opinion, given what is known and what the task expects."""
+"""Checks the detector's labels against close-ups, crops, earlier refusals and the task."""
 
 from collections import deque
 from dataclasses import replace
 
 from reflect_ros.model.scene import UNKNOWN_OBJECT
-from reflect_ros.perception.detection.closeup import needs_closeup
-from reflect_ros.perception.detection.detections import SAME_BOX, Detection
-from reflect_ros.perception.detection.recognizer import Recognizer
-from reflect_ros.perception.geometry.boxes import iou
-from reflect_ros.perception.geometry.shape import LEVEL
-from reflect_ros.perception.geometry.view import Mask, View
-from reflect_ros.perception.networks.classifier import BACKGROUND
-from reflect_ros.perception.networks.crops import object_crop
-from reflect_ros.perception.segmentation.masks import mask_box
-from reflect_ros.perception.segmentation.observation import SIMILAR_COLORS, Observation
+from reflect_ros.perception.detection import SAME_BOX, Detection, Recognizer, needs_closeup
+from reflect_ros.perception.geometry import LEVEL, Mask, View, iou
+from reflect_ros.perception.networks import BACKGROUND, object_crop
+from reflect_ros.perception.segmentation import SIMILAR_COLORS, Observation, mask_box
 from reflect_ros.perception.tracking.memory import CHANGED_SHARE, MAX_TRACKS, OUTSCORED, Memory
 
 EXPECTED = 20.0
-"""The odds for a name that the task awaits, and against one that a different-looking thing has."""
+"""Prior odds for a missing target's name, and against a name that an unlike object already has."""
 LIKELY = 0.8
-"""From this score of the detector's, a crop may change a solid body's name but not remove it."""
+"""From this detector score, a crop may change the name of a non-flat object but not remove it."""
 
 
 class Namer:
@@ -31,14 +25,14 @@ class Namer:
 
     @property
     def limits(self) -> list[str]:
-        """Why a name that is still missing was not given to the likeliest body."""
+        """For each target that is still missing, why its best candidate was rejected."""
         missing = self._recognizer.described - {track.kind for track in self._memory.tracks}
         return [reason for kind, reason in self._reasons.items() if kind in missing]
 
     def keep_refusals(self, detections: list[Detection]) -> list[Detection]:
-        """A name that was refused at a place stays so, until it scores far better there.
+        """Keeps refusing a name that was refused at a place, until it scores far higher there.
 
-        A still object gets many looks, and one of them would pass a wrong name by chance.
+        A still object is detected many times, so a wrong name could otherwise pass by chance.
         """
 
         def was_refused(found: Detection) -> bool:
@@ -62,7 +56,7 @@ class Namer:
     def refine_boxes(
         self, view: View, detections: list[Detection], change_mask: Mask
     ) -> list[Detection]:
-        """A first look is close throughout; a later one only at what is both new and doubtful."""
+        """Detects in close-ups: all changed boxes at first, later only uncertain or crowded ones."""
         is_first = not any(track.named for track in self._memory.tracks)
         subjects = [
             each
@@ -74,7 +68,7 @@ class Namer:
         return self._recognizer.detect_in_closeups(view.frame.color, detections, subjects)
 
     def confirm_names(self, view: View, observations: list[Observation]) -> list[Observation]:
-        """Each with the name that its crop bears out, unless it has been named before."""
+        """Relabels each observation from its colours and its crop, unless it is already tracked."""
         missing_targets = self.missing_targets - {each.detection.kind for each in observations}
         named: list[Observation] = []
         for each in sorted(observations, key=lambda each: -each.detection.score):
@@ -96,14 +90,15 @@ class Namer:
             prior = {other.detection.kind: 1 / EXPECTED for other in unlike}
             prior |= dict.fromkeys(missing_targets, EXPECTED)
             if each.detection.score > LIKELY and not each.shape.flat:
-                prior[BACKGROUND] = 0.0  # It has a body, however like the table its picture is.
+                # Depth shows an object, even if its crop resembles the table.
+                prior[BACKGROUND] = 0.0
             crop = object_crop(view.frame.color, mask_box(view, each.mask))
             detection = self._recognizer.confirm(each.detection, crop, prior)
             named.append(replace(each, detection=detection))
         return named
 
     def find_missing_targets(self, view: View) -> None:
-        """What the task names, and is not known, may be known under another name or none."""
+        """Classifies visible tracks again: a missing target may be tracked under another name."""
         task_names = self._recognizer.taught_targets | self._recognizer.described
         for track in self._memory.tracks:
             if self.missing_targets and track.seen and track.name not in task_names:

@@ -1,4 +1,4 @@
-"""Reads objects' states from their crops: by taught examples where there are any, else by CLIP."""
+"""Classifies objects' states from crops: by taught examples where there are any, else by CLIP."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,20 +10,24 @@ import cv2
 from reflect_ros.model.errors import ModelUnavailableError
 from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.geometry.color import Colors, resized
-from reflect_ros.perception.geometry.view import Array
-from reflect_ros.perception.networks.classifier import Classifier, states_folder
-from reflect_ros.perception.networks.crops import EMBEDDER, load_clip, load_embedder
+from reflect_ros.perception.geometry import Array, Colors, resized
+from reflect_ros.perception.networks import (
+    EMBEDDER,
+    Classifier,
+    load_clip,
+    load_embedder,
+    states_folder,
+)
 from reflect_ros.perception.tracking.entity import Entity
 
 Model = TypeVar("Model")
 
 MIN_PROBABILITY = 0.8
-"""A state less likely than this is a close call, and stays unknown."""
+"""A less likely state is reported as unknown."""
 PROMPT = "a photo of a {kind} that is {state}"
 THUMBNAIL = (12, 12)
 VISIBLE_STEP = 16
-"""Of 255, in any cell of a crop's thumbnail."""
+"""A crop has changed if any cell of its thumbnail differs by this much, of 255."""
 
 
 @dataclass

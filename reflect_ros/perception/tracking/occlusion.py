@@ -1,12 +1,18 @@
-"""What stands between the camera and a remembered thing: the arm, a known object or a stranger."""
+"""Whether a remembered object is hidden by the arm, by a known object or by something unknown."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from reflect_ros.perception.geometry.arm_mask import GRIPPER_RADIUS, ArmMask
-from reflect_ros.perception.geometry.shape import Shape, in_box
-from reflect_ros.perception.geometry.view import Comparison, Mask, View
+from reflect_ros.perception.geometry import (
+    GRIPPER_RADIUS,
+    ArmMask,
+    Comparison,
+    Mask,
+    Shape,
+    View,
+    in_box,
+)
 
 
 def behind_arm(found: Comparison, arm: ArmMask | None) -> Mask:
@@ -23,7 +29,7 @@ def is_occluded_by_unknown(
     known: Iterable[Shape] = (),
     clearance: float = 0.0,
 ) -> bool:
-    """Whether most of a shape lies behind something over `clearance` before it, and not known."""
+    """Whether most of a shape is hidden by something unknown, over `clearance` in front of it."""
     found = view.compare(shape.extreme_points)
     occluded = found.occluded & (
         np.linalg.norm(found.hits - shape.extreme_points, axis=1) > clearance

@@ -6,10 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from reflect_ros.perception.geometry.color import color_bins, same_color
-from reflect_ros.perception.geometry.shape import Shape
-from reflect_ros.perception.geometry.view import Array, View
-from reflect_ros.perception.segmentation.observation import Cloud
+from reflect_ros.perception.geometry import Array, Shape, View, color_bins, same_color
+from reflect_ros.perception.segmentation import Cloud
 
 SAMPLE_POINTS = 64
 """How many points of each object are checked against every frame."""

@@ -6,11 +6,17 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from reflect_ros.model.geometry import Transform
-from reflect_ros.perception.geometry.arm_mask import ArmMask
-from reflect_ros.perception.geometry.color import same_color
-from reflect_ros.perception.geometry.shape import in_box, measure_shape, translation
-from reflect_ros.perception.geometry.view import Array, Mask, View
-from reflect_ros.perception.segmentation.observation import Cloud, Observation
+from reflect_ros.perception.geometry import (
+    ArmMask,
+    Array,
+    Mask,
+    View,
+    in_box,
+    measure_shape,
+    same_color,
+    translation,
+)
+from reflect_ros.perception.segmentation import Cloud, Observation
 from reflect_ros.perception.tracking.entity import Entity
 from reflect_ros.perception.tracking.lifecycle import TrackState
 from reflect_ros.perception.tracking.presence import SAMPLE_POINTS, Presence, find_color_patch
@@ -76,12 +82,12 @@ class Track(Entity):
         self._resample(observation.cloud)
 
     def update(self, observation: Observation, view: View) -> None:
-        """It is where it was: the sighting adds to it, and what is no longer there is dropped."""
+        """Adds an observation to an unmoved object's cloud, and drops points that are now gone."""
         found = view.compare(self.cloud.points)
         recolored = found.occupied & ~same_color(found.colors, self.cloud.colors)
         apart = KDTree(observation.cloud.points).query(self.cloud.points)[0] > DEAD_BAND
         kept = apart & ~(found.free | recolored)
-        # What rises out of a vessel, such as the stream that fills it, is no part of it.
+        # Ignore points above a vessel's rim, such as the stream that fills it.
         ceiling = np.inf if self.shape.opening is None else self.shape.top + DEAD_BAND
         own = observation.cloud.points[:, 2] < ceiling
         if not own.any():
