@@ -26,8 +26,8 @@ from reflect_ros.messages.channels import DIAGNOSIS, ROBOT_EVENTS, STEP_CHECKS, 
 from reflect_ros.model.diagnosis import Diagnosis, StepCheck, Verdict
 from reflect_ros.model.robot import RobotEvent, RobotEventKind, RobotReport
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.guest import Guest
-from reflect_ros.nodes.support.ports import SETTLING, Outlet, is_task_followed, listen
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.channel_io import SETTLING, Outlet, is_task_followed, listen
 from reflect_ros.recording.task_file import read_task_file
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.summary.attempt import CUT_SHORT

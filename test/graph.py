@@ -11,7 +11,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from reflect_ros.launching.graph import MONITOR, describe
 from reflect_ros.launching.supervisor import Supervisor
 from reflect_ros.messages.channels import SCENE_GRAPH
-from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.background_node import Guest
 from reflect_ros.nodes.support.jobs import on_executor
 
 PATIENCE, LOADING = 60, 600

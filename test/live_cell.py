@@ -15,7 +15,7 @@ from reflect_ros.model.files.share import share_path
 from reflect_ros.model.files.yaml_file import read_yaml
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame, WrenchSample
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.ports import LATCHED, listen
+from reflect_ros.nodes.support.channel_io import LATCHED, listen
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.scripted_robot import ScriptedRobot, draw_trial
 from reflect_ros.sim.tasks import SCENARIOS

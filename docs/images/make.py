@@ -18,7 +18,7 @@ from reflect_ros.messages.channels import TASK
 from reflect_ros.messages.values import seconds
 from reflect_ros.model.diagnosis import Correction
 from reflect_ros.model.task import Mark
-from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.background_node import Guest
 
 HERE = Path(__file__).parent
 SIZE, QUALITY = (560, 524), 35

@@ -22,7 +22,7 @@ def run(
     """Show the correction on offer and, if you agree, let the robot carry it out."""
     from reflect_ros.launching.confinement import confinement
     from reflect_ros.messages.channels import CORRECTION
-    from reflect_ros.nodes.support.guest import DISCOVERY, Guest
+    from reflect_ros.nodes.support.background_node import DISCOVERY, Guest
 
     os.environ.update(confined := confinement())
     wanted = f"a correction; none is on offer{' on this computer' if confined else ''}"

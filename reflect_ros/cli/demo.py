@@ -46,7 +46,7 @@ def run(
     from reflect_ros.cli.demo_narrator import Narrator
     from reflect_ros.launching.graph import describe
     from reflect_ros.launching.supervisor import Supervisor
-    from reflect_ros.nodes.support.guest import Guest
+    from reflect_ros.nodes.support.background_node import Guest
 
     bag, log_path, config = folder / "bag", folder / "nodes.log", folder / "cell.yaml"
     config.write_text(settings.model_dump_json(indent=2, exclude_defaults=True))

@@ -12,8 +12,8 @@ from reflect_ros.model.diagnosis import Correction, CorrectionState, Diagnosis, 
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.summary import Keyframe, clock
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.guest import Guest
-from reflect_ros.nodes.support.ports import listen
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.channel_io import listen
 from reflect_ros.sim.scenario import operator_will_do
 
 # Long enough for a first run to download and convert its models.

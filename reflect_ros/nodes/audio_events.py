@@ -7,8 +7,8 @@ from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.channels import AUDIO_EVENTS
 from reflect_ros.messages.topics import AUDIO_ROLES, Role
 from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.inputs import SensorInputs
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.sensors.inputs import SensorInputs
 
 
 class AudioEvents(ReflectNode):

@@ -8,8 +8,8 @@ from reflect_ros.messages.channels import RECORDING_LIMITS, Source
 from reflect_ros.model.diagnosis import Evidence
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.pacer import Pacer
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.sensors.pacer import Pacer
 from reflect_ros.recording.task_file import read_task_file
 
 

@@ -11,9 +11,9 @@ from reflect_ros.model.diagnosis import Diagnosis
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.channel_io import Outlet
 from reflect_ros.nodes.support.corrections.corrector import Corrector
 from reflect_ros.nodes.support.episodes import open_archive
-from reflect_ros.nodes.support.ports import Outlet
 from reflect_ros.pipeline.state_proposals import proposals
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.recording.episode import StoredAttempt

@@ -11,7 +11,7 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.extras import require_extras
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.outputs import AUDIO_TOPICS, SensorOutputs
+from reflect_ros.nodes.support.sensors.outputs import AUDIO_TOPICS, SensorOutputs
 
 CHUNK = 0.05
 SILENCE, RETRY = 1.0, 2.0

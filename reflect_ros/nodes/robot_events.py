@@ -7,8 +7,8 @@ from reflect_ros.messages.robot_samples import read_robot_sample
 from reflect_ros.messages.topics import ROBOT_ROLES, Role
 from reflect_ros.model.sense_fault import present_faults
 from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.inputs import SensorInputs
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.sensors.inputs import SensorInputs
 from reflect_ros.robot.sensing.monitor import RobotMonitor
 
 

@@ -17,9 +17,9 @@ from reflect_ros.model.scene import ObjectCloud, SceneCloud, SceneGraph
 from reflect_ros.model.sense_fault import present_faults
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.inbox import IMAGE_BACKLOG, Inbox
-from reflect_ros.nodes.support.inputs import SensorInputs
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.sensors.inbox import IMAGE_BACKLOG, Inbox
+from reflect_ros.nodes.support.sensors.inputs import SensorInputs
 from reflect_ros.pipeline.task_perception import Watcher
 from reflect_ros.reasoning.domain import load_library
 

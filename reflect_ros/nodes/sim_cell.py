@@ -20,9 +20,9 @@ from reflect_ros.model.extras import require_extras
 from reflect_ros.model.sensors import Reading
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.corrections.sim_arm import SIM_MOTION, pose_message, pose_transform
 from reflect_ros.nodes.support.jobs import Jobs
-from reflect_ros.nodes.support.pacer import Pacer
+from reflect_ros.nodes.support.sensors.pacer import Pacer
+from reflect_ros.nodes.support.sim_arm import SIM_MOTION, pose_message, pose_transform
 from reflect_ros.robot.arm import MotionError
 
 # While the arm rests, time runs slowly, which leaves the cores to the LLM.

@@ -2,8 +2,8 @@
 
 from reflect_ros.messages.channels import Source
 from reflect_ros.nodes.support.base import run
-from reflect_ros.nodes.support.corrections.sim_arm import SimArm
-from reflect_ros.nodes.support.corrections.skill_server import SkillServer
+from reflect_ros.nodes.support.sim_arm import SimArm
+from reflect_ros.nodes.support.skill_serving.skill_server import SkillServer
 
 
 class SimSkillServer(SkillServer):

@@ -11,9 +11,9 @@ from reflect_ros.model.diagnosis import Evidence
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode, run
+from reflect_ros.nodes.support.channel_io import Outlet
 from reflect_ros.nodes.support.episodes import open_archive
-from reflect_ros.nodes.support.inputs import SensorInputs
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.sensors.inputs import SensorInputs
 from reflect_ros.recording.archive import RECENT_SECONDS
 from reflect_ros.recording.result import unsaved
 from reflect_ros.summary.builder import Checkpoint

@@ -14,10 +14,10 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import JointSample
 from reflect_ros.nodes.support.base import run
-from reflect_ros.nodes.support.corrections.skill_server import SkillServer
-from reflect_ros.nodes.support.inputs import SensorInputs
-from reflect_ros.nodes.support.presence import IS_OPEN, OPEN_EXPLAINER
 from reflect_ros.nodes.support.robot_address import robot_address
+from reflect_ros.nodes.support.sensors.inputs import SensorInputs
+from reflect_ros.nodes.support.skill_serving.skill_server import SkillServer
+from reflect_ros.nodes.support.source_guard import IS_OPEN, OPEN_EXPLAINER
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.ur5e.link import UR5eLink
 from reflect_ros.robot.ur5e.live_view import LiveView

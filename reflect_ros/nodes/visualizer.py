@@ -20,7 +20,7 @@ from reflect_ros.messages.topics import Role
 from reflect_ros.model.approval import staleness
 from reflect_ros.model.scene import SceneCloud
 from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.inputs import SensorInputs
+from reflect_ros.nodes.support.sensors.inputs import SensorInputs
 
 PERIOD = 0.2
 # A scene comes after its image, and its boxes belong on that image.

@@ -14,7 +14,7 @@ from reflect_ros.model.geometry import Transform
 from reflect_ros.model.scene import SceneGraph, SceneObject
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.robot.arm import Fault, MotionError
-from reflect_ros.robot.skills.places import Extent, free_spot, loose_things, swept
+from reflect_ros.robot.skills.placement import Extent, free_spot, loose_things, swept
 from reflect_ros.robot.skills.primitives import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import EMERGENCY_STOP, NORMAL, PROTECTIVE_STOP, Cell

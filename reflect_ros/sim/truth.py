@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from reflect_ros.model.scene import SceneGraph, SceneObject
-from reflect_ros.robot.skills.places import Extent
+from reflect_ros.robot.skills.placement import Extent
 from reflect_ros.sim.physics import furniture
 from reflect_ros.sim.physics.kitchen import TABLE
 from reflect_ros.sim.physics.shapes import GEOM, SOLID

@@ -2,8 +2,8 @@ from command import reflect
 
 from reflect_ros.messages.channels import CORRECTION
 from reflect_ros.model.diagnosis import Correction, CorrectionState
-from reflect_ros.nodes.support.guest import Guest
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.channel_io import Outlet
 
 
 def test_a_running_plan_is_shown_and_the_service_is_not_called():

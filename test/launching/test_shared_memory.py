@@ -6,7 +6,7 @@ from pathlib import Path
 from reflect_ros.launching.shared_memory import SEGMENT, SHARED_MEMORY, free_dead_segments
 
 PARTICIPANT = """
-from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.background_node import Guest
 guest = Guest("doomed")
 print(flush=True)
 input()

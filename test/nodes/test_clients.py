@@ -15,8 +15,8 @@ from reflect_ros.messages.channels import SCENE_GRAPH, SUMMARY, TASK
 from reflect_ros.messages.values import to_time
 from reflect_ros.model.summary import DISPLACED
 from reflect_ros.model.task import Mark
-from reflect_ros.nodes.support.guest import Guest
-from reflect_ros.nodes.support.ports import Outlet, listen
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.channel_io import Outlet, listen
 
 PICK = "pick up mug"
 FETCH = reflect.Task("fetch", "mug is inside robot gripper", plan=(PICK,))

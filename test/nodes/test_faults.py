@@ -21,7 +21,7 @@ from reflect_ros.messages import drivers
 from reflect_ros.messages.channels import CORRECTION, DIAGNOSIS, TASK
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.ports import HISTORY, Outlet
+from reflect_ros.nodes.support.channel_io import HISTORY, Outlet
 from reflect_ros.recording.episode import Episode
 
 SUCCESS, DROP = (filmed(f"store-apple/{outcome}")[1] for outcome in ("success", "dropped"))

@@ -15,7 +15,7 @@ from reflect_ros.launching.graph import MONITOR
 from reflect_ros.messages import drivers
 from reflect_ros.messages.channels import DIAGNOSIS, TASK
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.ports import TASK_FOLLOWERS, Outlet
+from reflect_ros.nodes.support.channel_io import TASK_FOLLOWERS, Outlet
 
 TASK_AT_HAND, (START, OPEN, PICK_AND_DROP, *_) = filmed("store-apple/dropped")
 OPEN_THE_DRAWER = reflect.Task("open", "drawer is open", plan=("open drawer",))

@@ -12,7 +12,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from reflect_ros.launching.graph import Process
 from reflect_ros.launching.supervisor import Supervisor
 from reflect_ros.msg import Audio
-from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.background_node import Guest
 
 ASOUNDRC = """
 pcm.piped {{ type file slave.pcm null file /dev/null infile "{pipe}" hint.description piped }}

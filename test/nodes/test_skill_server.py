@@ -13,8 +13,8 @@ from reflect_ros.action import ExecuteSkill, SimMotion
 from reflect_ros.messages.channels import SCENE_GRAPH, Source
 from reflect_ros.model.scene import SceneGraph, SceneObject
 from reflect_ros.model.sense_fault import Sense, SenseFault
-from reflect_ros.nodes.support.corrections.sim_arm import SIM_MOTION, pose_message
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.sim_arm import SIM_MOTION, pose_message
 
 FROZEN = SenseFault(0.0, Sense.CAMERA, "Its picture is frozen.", "Restart its driver.")
 

@@ -16,7 +16,7 @@ from live_cell import SETTINGS
 
 from reflect_ros.launching.graph import Process, describe
 from reflect_ros.launching.supervisor import Supervisor
-from reflect_ros.nodes.support.presence import OPEN_EXPLAINER
+from reflect_ros.nodes.support.source_guard import OPEN_EXPLAINER
 
 ADDRESSES = {"cell": "192.0.2.1", "office": "192.0.2.2"}
 PEERS = f"ROS_STATIC_PEERS={';'.join(ADDRESSES.values())}"
@@ -24,7 +24,7 @@ IN_THE_OFFICE = {"scene_graph", "explainer"}
 EXECUTIVE = """
 from live_cell import LiveCell, filmed
 from reflect_ros import client as reflect
-from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.background_node import Guest
 
 _, (start, opening, *_) = filmed("store-apple/success")
 with Guest("drivers") as guest, LiveCell(guest) as cell:
@@ -38,7 +38,7 @@ with Guest("drivers") as guest, LiveCell(guest) as cell:
 SOURCED = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_VERSION": "2"}
 LOOKING = """
 import sys
-from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.background_node import Guest
 
 with Guest("looking") as guest:
     wanted = set(sys.argv[2:])

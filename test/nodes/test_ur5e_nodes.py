@@ -24,11 +24,11 @@ from reflect_ros.messages.channels import ROBOT_EVENTS, SCENE_GRAPH, Source
 from reflect_ros.messages.values import seconds
 from reflect_ros.model.robot import RobotEventKind
 from reflect_ros.model.scene import SceneGraph, SceneObject
-from reflect_ros.nodes.support.guest import Guest
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.channel_io import Outlet
 from reflect_ros.nodes.support.jobs import on_executor
-from reflect_ros.nodes.support.outputs import CAMERA_TOPICS, ROBOT_TOPICS, SensorOutputs
-from reflect_ros.nodes.support.ports import Outlet
-from reflect_ros.nodes.support.presence import IS_OPEN, OPEN_EXPLAINER
+from reflect_ros.nodes.support.sensors.outputs import CAMERA_TOPICS, ROBOT_TOPICS, SensorOutputs
+from reflect_ros.nodes.support.source_guard import IS_OPEN, OPEN_EXPLAINER
 
 STARTING = 60
 BLOCK = SceneObject("block", center=(*START[:2, 3], 0.025), size=(0.05, 0.05, 0.05))

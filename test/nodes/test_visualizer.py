@@ -11,8 +11,8 @@ from reflect_ros.messages.display import stage, style
 from reflect_ros.model.files.share import share_path
 from reflect_ros.model.scene import ObjectCloud, SceneCloud, SceneGraph
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.nodes.support.outputs import CAMERA_TOPICS, SensorOutputs
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.sensors.outputs import CAMERA_TOPICS, SensorOutputs
 
 LAYOUT = YAML().load(share_path("config", "reflect.rviz"))["Visualization Manager"]
 TYPES = {"MarkerArray": MarkerArray, "PointCloud2": PointCloud2, "Image": Image}

@@ -14,8 +14,8 @@ from reflect_ros.messages.channels import Channel, ValueT
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.episodes import EpisodeSettings
-from reflect_ros.nodes.support.guest import Guest
-from reflect_ros.nodes.support.ports import listen
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.channel_io import listen
 
 TIMEOUT = 300.0
 

@@ -16,8 +16,8 @@ from reflect_ros.messages import drivers
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.sensors import AudioChunk, JointSample, WrenchSample
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.nodes.support.guest import Guest
-from reflect_ros.nodes.support.inputs import Offer
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.sensors.inputs import Offer
 
 ROBOT_RATE, RECORDED_ROBOT_RATE = 500, 50
 QUEUE = 10

@@ -28,9 +28,9 @@ from reflect_ros.messages.values import from_message, installed_class, type_name
 from reflect_ros.model.errors import UNUSABLE_INPUT, InputError, ModelUnavailableError
 from reflect_ros.model.settings import load_settings
 from reflect_ros.model.task import TaskEvent
+from reflect_ros.nodes.support.channel_io import HISTORY, subscribe
 from reflect_ros.nodes.support.health import Health
-from reflect_ros.nodes.support.ports import HISTORY, subscribe
-from reflect_ros.nodes.support.presence import Presence
+from reflect_ros.nodes.support.source_guard import Presence
 
 # How long after its start a node takes marks that were sent before it was there to hear them.
 CATCHING_UP = 10.0

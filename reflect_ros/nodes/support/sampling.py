@@ -8,9 +8,9 @@ from reflect_ros.doctor.sample import SAMPLE_SECONDS, Finding, Level, Received, 
 from reflect_ros.messages.channels import Source
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.settings import Settings
-from reflect_ros.nodes.support.guest import Guest
-from reflect_ros.nodes.support.inputs import Offer, offers
-from reflect_ros.nodes.support.ports import BACKLOG
+from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.channel_io import BACKLOG
+from reflect_ros.nodes.support.sensors.inputs import Offer, offers
 
 # Discovery is over once this many seconds have brought no new topic.
 DISCOVERY_SECONDS = 1.5

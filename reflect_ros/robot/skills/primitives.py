@@ -16,7 +16,7 @@ from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.settings.cell import CellSettings
 from reflect_ros.model.settings.section import Pose
 from reflect_ros.robot.arm import Arm, Fault, MotionError
-from reflect_ros.robot.skills.places import (
+from reflect_ros.robot.skills.placement import (
     Extent,
     Point,
     free_spot,

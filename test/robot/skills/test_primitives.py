@@ -9,7 +9,7 @@ import pytest
 from reflect_ros.model.diagnosis import SkillCall
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.robot.arm import Fault, MotionError
-from reflect_ros.robot.skills.places import Extent, free_spot, grasp_pose
+from reflect_ros.robot.skills.placement import Extent, free_spot, grasp_pose
 from reflect_ros.robot.skills.primitives import BASE_KEEP_OUT, Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import PROTECTIVE_STOP, Cell

@@ -9,8 +9,8 @@ from reflect_ros.model.diagnosis import Correction, CorrectionState, SkillCall, 
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.task import Mark
 from reflect_ros.nodes.support.base import ReflectNode
-from reflect_ros.nodes.support.corrections.latest_scene import LatestScene
 from reflect_ros.nodes.support.corrections.skill_client import SkillClient
+from reflect_ros.nodes.support.latest_scene import LatestScene
 from reflect_ros.pipeline.correction_executor import CorrectionExecutor, SkillFailure
 from reflect_ros.summary.history import STAMP_SLACK
 

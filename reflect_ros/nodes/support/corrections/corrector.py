@@ -22,10 +22,10 @@ from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode
+from reflect_ros.nodes.support.channel_io import Outlet
 from reflect_ros.nodes.support.corrections.correction_run import CorrectionRun, same_task
-from reflect_ros.nodes.support.corrections.latest_scene import LatestScene
 from reflect_ros.nodes.support.corrections.skill_client import POLL, SkillClient
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.latest_scene import LatestScene
 from reflect_ros.pipeline.correction_executor import SkillFailure
 from reflect_ros.robot.arm import Fault
 from reflect_ros.robot.sensing.monitor import STOPS

@@ -13,8 +13,8 @@ from unique_identifier_msgs.msg import UUID
 from reflect_ros.action import ExecuteSkill
 from reflect_ros.model.diagnosis import SkillCall
 from reflect_ros.nodes.support.base import ReflectNode
-from reflect_ros.nodes.support.corrections.approval_watch import approval_service
 from reflect_ros.nodes.support.jobs import on_executor
+from reflect_ros.nodes.support.skill_serving.approval_watch import approval_service
 from reflect_ros.pipeline.correction_executor import SkillFailure
 from reflect_ros.srv import CheckApproval
 

@@ -14,9 +14,9 @@ from reflect_ros.model.approval import sense_failure
 from reflect_ros.model.diagnosis import ASK_PERSON, SkillCall
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.nodes.support.base import ReflectNode
-from reflect_ros.nodes.support.corrections.approval_watch import ApprovalWatch
-from reflect_ros.nodes.support.corrections.latest_scene import LatestScene
 from reflect_ros.nodes.support.jobs import Jobs
+from reflect_ros.nodes.support.latest_scene import LatestScene
+from reflect_ros.nodes.support.skill_serving.approval_watch import ApprovalWatch
 from reflect_ros.robot.arm import Arm, Fault, MotionError
 from reflect_ros.robot.skills.primitives import Skills
 

@@ -13,13 +13,13 @@ from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import AudioChunk, JointSample, Reading, RgbdFrame
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.outputs import (
+from reflect_ros.nodes.support.channel_io import SETTLING, Outlet, is_task_followed, listen
+from reflect_ros.nodes.support.sensors.outputs import (
     AUDIO_TOPICS,
     CAMERA_TOPICS,
     ROBOT_TOPICS,
     SensorOutputs,
 )
-from reflect_ros.nodes.support.ports import SETTLING, Outlet, is_task_followed, listen
 
 CLOCK_PERIOD = 0.05
 # robot_events reports at 50 Hz, so its last report may be this far behind its last sample.

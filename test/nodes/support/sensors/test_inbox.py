@@ -1,6 +1,6 @@
 from reflect_ros.messages.pairing import ImagePair
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.inbox import IMAGE_BACKLOG, Inbox
+from reflect_ros.nodes.support.sensors.inbox import IMAGE_BACKLOG, Inbox
 
 
 def dropped(inbox, stamps):

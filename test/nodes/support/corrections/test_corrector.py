@@ -23,8 +23,8 @@ from reflect_ros.model.scene import Predicate, Relation, SceneGraph, SceneObject
 from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.corrections.approval_watch import approval_service
-from reflect_ros.nodes.support.ports import Outlet, listen
+from reflect_ros.nodes.support.channel_io import Outlet, listen
+from reflect_ros.nodes.support.skill_serving.approval_watch import approval_service
 from reflect_ros.srv import CheckApproval
 from reflect_ros.summary.history import STAMP_SLACK
 

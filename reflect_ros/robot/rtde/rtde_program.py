@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
-from reflect_ros.robot.ur5e.rtde_reader import NORMAL_PRIORITY, RATE, SAFE_MODES, SILENCE, STOPPED
+from reflect_ros.robot.rtde.rtde_reader import NORMAL_PRIORITY, RATE, SAFE_MODES, SILENCE, STOPPED
 
 WATCHDOG = 5.0
 """Hertz. If this process hangs or dies, the controller ends our program within one period."""

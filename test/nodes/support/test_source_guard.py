@@ -8,7 +8,7 @@ from std_msgs.msg import Empty
 
 from reflect_ros.messages.channels import ROBOT_EVENTS
 from reflect_ros.model.robot import RobotReport
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
 
 EVERY_NODES = {"/diagnostics", "/rosout", "/parameter_events"}
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from reflect_ros.robot.ur5e.rtde_program import WATCHDOG, ControlError, Program
+from reflect_ros.robot.rtde.rtde_program import WATCHDOG, ControlError, Program
 
 UNSUPERVISED, ABANDONED = 1 / WATCHDOG, 30.0
 """Seconds without a request after which the program is ended: during a move, and at rest."""

@@ -13,7 +13,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from reflect_ros.messages.channels import APPROVE, NAMESPACE, Channel, ValueT
 from reflect_ros.model.errors import InputError
-from reflect_ros.nodes.support.ports import listen
+from reflect_ros.nodes.support.channel_io import listen
 from reflect_ros.srv import Approve
 
 FoundT = TypeVar("FoundT")

@@ -23,7 +23,7 @@ from reflect_ros.messages.channels import (
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.ports import Outlet
+from reflect_ros.nodes.support.channel_io import Outlet
 from reflect_ros.pipeline.offline import OfflineRun
 from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.task_file import read_task_file

@@ -8,7 +8,7 @@ from rclpy.qos import QoSProfile
 from reflect_ros.messages import drivers
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.sensors import Reading
-from reflect_ros.nodes.support.ports import BACKLOG, LATCHED
+from reflect_ros.nodes.support.channel_io import BACKLOG, LATCHED
 
 CAMERA_TOPICS = (drivers.COLOR, drivers.DEPTH, drivers.COLOR_INFO, drivers.CAMERA_POSE)
 ROBOT_TOPICS = (drivers.JOINTS, drivers.WRENCH, drivers.SAFETY_MODE)
