@@ -26,8 +26,13 @@ from reflect_ros.messages.channels import DIAGNOSIS, ROBOT_EVENTS, STEP_CHECKS, 
 from reflect_ros.model.diagnosis import Diagnosis, StepCheck, Verdict
 from reflect_ros.model.robot import RobotEvent, RobotEventKind, RobotReport
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.background_node import Guest
-from reflect_ros.nodes.support.channel_io import SETTLING, Outlet, is_task_followed, listen
+from reflect_ros.nodes.support import (
+    SETTLING,
+    BackgroundNode,
+    ChannelPublisher,
+    is_task_followed,
+    listen,
+)
 from reflect_ros.recording.task_file import read_task_file
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.summary.attempt import CUT_SHORT
@@ -43,11 +48,11 @@ NOT_ENDED = "there is no answer until the `with` block has ended"
 AnswerT = TypeVar("AnswerT", Diagnosis, StepCheck)
 
 
-class _Connection(Guest):
+class _Connection(BackgroundNode):
     def __init__(self, use_sim_time: bool) -> None:
         super().__init__("client", use_sim_time)
         self.tasks: WeakValueDictionary[str, RunningTask] = WeakValueDictionary()
-        self._publish = Outlet(self.node, TASK)
+        self._publish = ChannelPublisher(self.node, TASK)
         self._lock = Lock()
         self._last_stamp = self._last_reading = 0.0
         listen(self.node, DIAGNOSIS, self._on_answer)

@@ -11,7 +11,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from reflect_ros.launching.graph import MONITOR, describe
 from reflect_ros.launching.supervisor import Supervisor
 from reflect_ros.messages.channels import SCENE_GRAPH
-from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.background_node import BackgroundNode
 from reflect_ros.nodes.support.jobs import on_executor
 
 PATIENCE, LOADING = 60, 600
@@ -26,7 +26,7 @@ def dropped(status, subject):
     return int(status[f"{subject} dropped"] or 0)
 
 
-class Graph(Guest):
+class Graph(BackgroundNode):
     def __init__(self, supervisor, log):
         super().__init__("test")
         self.supervisor = supervisor
@@ -103,7 +103,7 @@ class Graph(Guest):
         """Asks again until the explainer has discovered a skill server that has just started."""
 
         def answer():
-            accepted, message = Guest.approve(self, plan_id)
+            accepted, message = BackgroundNode.approve(self, plan_id)
             return "Nothing serves" not in message and (accepted, message)
 
         return self.retry(answer)

@@ -12,7 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 from unique_identifier_msgs.msg import UUID
 
 from reflect_ros.action import ExecuteSkill
-from reflect_ros.nodes.support.skill_serving.approval_watch import approval_service
+from reflect_ros.nodes.support.channel_io import approval_service
 from reflect_ros.srv import CheckApproval
 
 

@@ -18,7 +18,7 @@ from reflect_ros.messages.channels import TASK
 from reflect_ros.messages.values import seconds
 from reflect_ros.model.diagnosis import Correction
 from reflect_ros.model.task import Mark
-from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support import BackgroundNode
 
 HERE = Path(__file__).parent
 SIZE, QUALITY = (560, 524), 35
@@ -30,11 +30,11 @@ OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-compo
 class Filmer(Narrator):
     """Films while the robot works, and holds the frame at each diagnosis."""
 
-    def __init__(self, guest: Guest) -> None:
-        super().__init__(guest)
+    def __init__(self, background: BackgroundNode) -> None:
+        super().__init__(background)
         self.film: dict[float, tuple[Image.Image, int]] = {}
-        self._marks = guest.collect(TASK)
-        guest.node.create_subscription(ImageMessage, "annotated_image", self._on_image, 5)
+        self._marks = background.collect(TASK)
+        background.node.create_subscription(ImageMessage, "annotated_image", self._on_image, 5)
 
     def hold(self) -> None:
         time.sleep(2)
@@ -59,8 +59,8 @@ def film_demo(folder: Path) -> list[tuple[Image.Image, int]]:
     os.environ.update(
         XDG_DATA_HOME=str(folder), ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID="101"
     )
-    with Guest("film") as guest, (folder / "nodes.log").open("w") as log:
-        filmer = Filmer(guest)
+    with BackgroundNode("film") as background, (folder / "nodes.log").open("w") as log:
+        filmer = Filmer(background)
         with Supervisor(describe("sim", {}), log) as supervisor:
             if not filmer.follow(supervisor):
                 raise SystemExit("The demo did not reach its goal.")

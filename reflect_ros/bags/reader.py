@@ -32,7 +32,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import clock
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.recording.task_file import TASK_FILE, TaskFile, read_task_file
-from reflect_ros.robot.sensing.monitor import RobotMonitor
+from reflect_ros.robot.sensing import RobotMonitor
 from reflect_ros.summary.history import by_stamp
 
 INFERRED = (

@@ -22,13 +22,13 @@ def run(
     """Show the correction on offer and, if you agree, let the robot carry it out."""
     from reflect_ros.launching.confinement import confinement
     from reflect_ros.messages.channels import CORRECTION
-    from reflect_ros.nodes.support.background_node import DISCOVERY, Guest
+    from reflect_ros.nodes.support import DISCOVERY, BackgroundNode
 
     os.environ.update(confined := confinement())
     wanted = f"a correction; none is on offer{' on this computer' if confined else ''}"
-    with Guest("approve") as guest:
-        offers = guest.collect(CORRECTION)
-        plan = guest.wait_for(lambda: offers, DISCOVERY, wanted)[-1]
+    with BackgroundNode("approve") as background:
+        offers = background.collect(CORRECTION)
+        plan = background.wait_for(lambda: offers, DISCOVERY, wanted)[-1]
         console.print(f"Plan {plan.plan_id} is {plan.state}. {plan.reason}")
         show_steps(plan.steps)
         # A lapsed plan never runs. Approving it only starts replanning, so there is no question.
@@ -38,6 +38,6 @@ def run(
             if plan.state not in QUESTIONS:
                 raise typer.Exit(1)
             typer.confirm(f"\n{QUESTIONS[plan.state]}", abort=True)
-        accepted, message = guest.approve(plan_id or plan.plan_id)
+        accepted, message = background.approve(plan_id or plan.plan_id)
     console.print(message)
     raise typer.Exit(0 if accepted else 1)

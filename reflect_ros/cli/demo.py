@@ -1,6 +1,5 @@
 """`reflect demo`."""
 
-import os
 import shlex
 import signal
 import tempfile
@@ -11,9 +10,6 @@ import typer
 
 from reflect_ros.cli.terminal import console
 from reflect_ros.model.extras import require_extras
-
-# The upper range of ROS domains whose ports Linux leaves free, where no robot is likely to be.
-PRIVATE_DOMAINS = range(215, 233)
 
 
 def run(
@@ -28,6 +24,7 @@ def run(
     """Watch a simulated UR5e fail, learn why, and recover. Exits 0 if the goal is confirmed."""
     require_extras("the demo", "sim")
 
+    from reflect_ros.launching.confinement import use_private_domain
     from reflect_ros.recording.files import claim_folder
     from reflect_ros.sim.config import sim_settings
     from reflect_ros.sim.tasks import DEMO, SCENARIOS, find_scenario
@@ -39,32 +36,25 @@ def run(
     settings = sim_settings(config)
     folder = out or Path(tempfile.mkdtemp(prefix="reflect_demo_"))
     claim_folder(folder)
-    keep_to_this_machine()
+    use_private_domain()
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
 
     from reflect_ros.cli.demo_narrator import Narrator
     from reflect_ros.launching.graph import describe
     from reflect_ros.launching.supervisor import Supervisor
-    from reflect_ros.nodes.support.background_node import Guest
+    from reflect_ros.nodes.support import BackgroundNode
 
     bag, log_path, config = folder / "bag", folder / "nodes.log", folder / "cell.yaml"
     config.write_text(settings.model_dump_json(indent=2, exclude_defaults=True))
     arguments = {"scenario": chosen.name, "seed": seed, "config": config, "bag": bag}
     processes = describe("sim", {name: str(value) for name, value in arguments.items()})
     console.print(f"Starting the nodes; the first run downloads their models. Log: {log_path}")
-    with Guest("demo") as guest, log_path.open("w", buffering=1) as log:
-        narrator = Narrator(guest)
+    with BackgroundNode("demo") as background, log_path.open("w", buffering=1) as log:
+        narrator = Narrator(background)
         with Supervisor(processes, log) as supervisor:
             confirmed = narrator.follow(supervisor)
     if bag.exists():
         console.print("\nThe first attempt was recorded. To explain it again:", style="dim")
         console.print(f"  reflect explain {shlex.join([str(bag), '--config', str(config)])}")
     raise typer.Exit(0 if confirmed else 1)
-
-
-def keep_to_this_machine() -> None:
-    for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
-        os.environ.pop(name, None)
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    os.environ["ROS_DOMAIN_ID"] = str(PRIVATE_DOMAINS[os.getpid() % len(PRIVATE_DOMAINS)])

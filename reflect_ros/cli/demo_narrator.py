@@ -12,8 +12,7 @@ from reflect_ros.model.diagnosis import Correction, CorrectionState, Diagnosis, 
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.summary import Keyframe, clock
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.background_node import Guest
-from reflect_ros.nodes.support.channel_io import listen
+from reflect_ros.nodes.support import BackgroundNode, listen
 from reflect_ros.sim.scenario import operator_will_do
 
 # Long enough for a first run to download and convert its models.
@@ -28,14 +27,14 @@ SHOWN: tuple[channels.Channel[Any], ...] = (
 
 
 class Narrator:
-    def __init__(self, guest: Guest) -> None:
-        self._guest = guest
+    def __init__(self, background: BackgroundNode) -> None:
+        self._background = background
         self._inbox: SimpleQueue[object] = SimpleQueue()
         self._facts: list[str] = []
         self._start = self._latest = 0.0
         self._approvals = self._refusals = 0
         for channel in SHOWN:
-            listen(guest.node, channel, self._inbox.put)
+            listen(background.node, channel, self._inbox.put)
 
     def follow(self, supervisor: Supervisor) -> bool:
         """Returns when the demo has ended, and says whether the goal was confirmed."""
@@ -76,11 +75,13 @@ class Narrator:
                 console.print(f"\nThe robot needs a person: {value.reason}", style="yellow")
                 if not operator_will_do(value.reason):
                     return False
-                console.print(f"The operator has done it. {self._guest.approve(value.plan_id)[1]}")
+                console.print(
+                    f"The operator has done it. {self._background.approve(value.plan_id)[1]}"
+                )
         return None
 
     def _approve(self, plan: Correction) -> bool | None:
-        accepted, message = self._guest.approve(plan.plan_id)
+        accepted, message = self._background.approve(plan.plan_id)
         console.print(f"\nApproving plan {plan.plan_id}. {message}\n", style="bold")
         self._approvals += accepted
         self._refusals += not accepted

@@ -9,7 +9,7 @@ from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.crosscheck import CrossCheck
-from reflect_ros.robot.sensing.monitor import RobotMonitor
+from reflect_ros.robot.sensing import RobotMonitor
 from reflect_ros.summary.outages import Outages
 
 SUBJECT = "senses"

@@ -13,7 +13,7 @@ from reflect_ros.model.files.yaml_file import one_line
 from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
-from reflect_ros.robot.sensing.monitor import JointFinder
+from reflect_ros.robot.sensing import JointFinder
 
 LEAST_DEPTH_COVERAGE = 0.3
 MUTED_DBFS = -90.0

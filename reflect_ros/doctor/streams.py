@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reflect_ros.doctor.sample import Finding, Level, Received, Sample
 from reflect_ros.messages.topics import OCCASIONAL, Role
 from reflect_ros.model.settings import Settings
-from reflect_ros.robot.ur5e.live_view import SKEW
+from reflect_ros.robot.ur5e import SKEW
 
 SLOWEST_CAMERA = 2.0
 MISSING = {

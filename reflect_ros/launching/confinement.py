@@ -12,10 +12,12 @@ CONFINED = (
     "These nodes look only for this computer and ROS_STATIC_PEERS. "
     f"To open them to the whole subnet, set {RANGE}=SYSTEM_DEFAULT."
 )
+# The upper range of ROS domains whose ports Linux leaves free, where no robot is likely to be.
+PRIVATE_DOMAINS = range(215, 233)
 
 
 def confinement(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
-    """The variables to set before rclpy starts. None, if that has been done or is not wanted."""
+    """The variables to set before rclpy starts. Empty if they are set, or not wanted."""
     if _is_chosen(environ):
         return {}
     middleware = environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp"
@@ -30,6 +32,14 @@ def confinement(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
         "SKIP_DEFAULT_XML": "1",
         **dds_profile("fastdds_loopback.xml", environ),
     }
+
+
+def use_private_domain() -> None:
+    """Moves this process and its children to a private ROS domain, on localhost only."""
+    for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
+        os.environ.pop(name, None)
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    os.environ["ROS_DOMAIN_ID"] = str(PRIVATE_DOMAINS[os.getpid() % len(PRIVATE_DOMAINS)])
 
 
 def dds_profile(name: str, environ: Mapping[str, str] = os.environ) -> dict[str, str]:

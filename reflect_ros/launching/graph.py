@@ -28,7 +28,7 @@ class Process:
     command: tuple[str, ...]
     on_exit: OnExit = "respawn"
     confinement: Mapping[str, str] = field(default_factory=dict)
-    """The variables that keep it to this computer, if it is to be."""
+    """The variables that keep its DDS traffic on this computer, if it is confined."""
 
     def environment(self) -> dict[str, str]:
         return {**environment(), **self.confinement}
@@ -133,7 +133,7 @@ def describe(name: str, arguments: Mapping[str, str]) -> list[Process]:
 
 
 def environment() -> dict[str, str]:
-    """What the processes need beyond the user's environment. A user's own DDS profile stands."""
+    """What the processes need beyond the user's environment. A user's own DDS profile is kept."""
     has_own = OLD_PROFILE in os.environ or PROFILE in os.environ
     return {
         **({} if has_own else dds_profile("fastdds.xml")),

@@ -1,4 +1,4 @@
-"""Frees what killed nodes leave in shared memory: 64 MB each, which Fast DDS never takes back."""
+"""Frees what killed nodes leave in shared memory: 64 MB each, which Fast DDS never frees."""
 
 import fcntl
 import re

@@ -70,6 +70,6 @@ class Supervisor:
             with self._lock:
                 if not self.ended.is_set():
                     with suppress(OSError):  # The log's disk may be full.
-                        news = f"{process.name} exited with {status}; restarting."
-                        print(news, file=self._output, flush=True)
+                        notice = f"{process.name} exited with {status}; restarting."
+                        print(notice, file=self._output, flush=True)
                     self._start(process)

@@ -1,1 +1,1 @@
-"""Thin rclpy wrappers around the core."""
+"""The executables, one a file: thin rclpy wrappers around the core. They share `support`."""

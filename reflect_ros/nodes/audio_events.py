@@ -6,9 +6,8 @@ from reflect_ros.audio import Listener
 from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.channels import AUDIO_EVENTS
 from reflect_ros.messages.topics import AUDIO_ROLES, Role
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.channel_io import Outlet
-from reflect_ros.nodes.support.sensors.inputs import SensorInputs
+from reflect_ros.nodes.support import ChannelPublisher, ReflectNode, run
+from reflect_ros.nodes.support.sensors import SensorInputs
 
 
 class AudioEvents(ReflectNode):
@@ -16,7 +15,7 @@ class AudioEvents(ReflectNode):
         super().__init__("audio_events")
         self._stream = AudioStream()
         self._listener = Listener(self.settings)
-        self._publish = Outlet(self, AUDIO_EVENTS)
+        self._publish = ChannelPublisher(self, AUDIO_EVENTS)
         self.in_background(self._start)
 
     def _start(self) -> None:

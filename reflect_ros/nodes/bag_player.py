@@ -7,9 +7,8 @@ from reflect_ros.bags.reader import Recording
 from reflect_ros.messages.channels import RECORDING_LIMITS, Source
 from reflect_ros.model.diagnosis import Evidence
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.channel_io import Outlet
-from reflect_ros.nodes.support.sensors.pacer import Pacer
+from reflect_ros.nodes.support import ChannelPublisher, ReflectNode, run
+from reflect_ros.nodes.support.sensors import Pacer
 from reflect_ros.recording.task_file import read_task_file
 
 
@@ -23,7 +22,7 @@ class BagPlayer(ReflectNode):
         self._recording = Recording(Path(self.argument("bag")), self.settings)
         self._timeline = self._recording.timeline(read_task_file(Path(task)) if task else None)
         self._pacer = Pacer(self, Source.REPLAY)
-        self._publish_limits = Outlet(self, RECORDING_LIMITS)
+        self._publish_limits = ChannelPublisher(self, RECORDING_LIMITS)
         self.in_background(self._play)
 
     def _play(self) -> None:

@@ -10,9 +10,8 @@ from reflect_ros.messages.channels import DIAGNOSIS, PROPOSED_STATES, STEP_CHECK
 from reflect_ros.model.diagnosis import Diagnosis
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.channel_io import Outlet
-from reflect_ros.nodes.support.corrections.corrector import Corrector
+from reflect_ros.nodes.support import ChannelPublisher, ReflectNode, run
+from reflect_ros.nodes.support.corrections import Corrector
 from reflect_ros.nodes.support.episodes import open_archive
 from reflect_ros.pipeline.state_proposals import proposals
 from reflect_ros.reasoning.reasoner import Reasoner
@@ -31,18 +30,18 @@ class Explainer(ReflectNode):
     def __init__(self) -> None:
         super().__init__("explainer")
         self._reasoner = Reasoner(self.settings)
-        self._publish_check = Outlet(self, STEP_CHECKS)
-        self._publish_verdict = Outlet(self, VERDICT)
-        self._publish_diagnosis = Outlet(self, DIAGNOSIS)
+        self._publish_check = ChannelPublisher(self, STEP_CHECKS)
+        self._publish_verdict = ChannelPublisher(self, VERDICT)
+        self._publish_diagnosis = ChannelPublisher(self, DIAGNOSIS)
         self._corrector = Corrector(self)
         self.follow_task(self._on_mark)
         self._archive = open_archive(self)
         self._tried: deque[StoredAttempt | None] = deque(maxlen=TRIED)
         self._caught_up: dict[Key, Diagnosis] = {}
-        """The last answer given from the disk, in case its message is only late."""
+        """The last diagnosis of a stored summary, in case that summary's message is only late."""
         self._queue: SimpleQueue[Summary | Task] = SimpleQueue()
         self.listen(SUMMARY, self._on_summary)
-        self._publish_states = Outlet(self, PROPOSED_STATES)
+        self._publish_states = ChannelPublisher(self, PROPOSED_STATES)
         self.in_background(self._work)
 
     def close(self) -> None:
@@ -87,7 +86,7 @@ class Explainer(ReflectNode):
         self._corrector.offer(diagnosis.correction, summary)
 
     def _catch_up(self) -> None:
-        """Answers what ended while no explainer listened. The scene is old, so no offer."""
+        """Explains tasks that ended while no explainer ran. Too old for a correction offer."""
         with self.health.guard("stored episodes"):
             for attempt, summary in self._untried():
                 if time.time() - attempt.saved > IDLE and self._queue.empty():
@@ -112,7 +111,7 @@ class Explainer(ReflectNode):
 
 
 def _key(summary: Summary) -> Key:
-    """What tells attempts apart. A stamp loses a little to rounding in a message."""
+    """Identifies an attempt. A stamp loses a little to rounding in a message."""
     return summary.task_id, round(summary.stamp, 3), summary.duration, summary.first_step
 
 

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.extras import require_extras
 from reflect_ros.model.sensors import AudioChunk
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.sensors.outputs import AUDIO_TOPICS, SensorOutputs
+from reflect_ros.nodes.support import ReflectNode, run
+from reflect_ros.nodes.support.sensors import AUDIO_TOPICS, SensorOutputs
 
 CHUNK = 0.05
 SILENCE, RETRY = 1.0, 2.0
 """Seconds without a chunk that mean the device has gone, and before it is opened again."""
 
 
-class Microphone(ReflectNode):
+class MicrophoneNode(ReflectNode):
     def __init__(self) -> None:
         require_extras("the microphone", "microphone")
         super().__init__("microphone")
@@ -64,4 +64,4 @@ class Microphone(ReflectNode):
 
 
 if __name__ == "__main__":
-    run(Microphone)
+    run(MicrophoneNode)

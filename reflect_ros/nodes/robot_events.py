@@ -6,17 +6,16 @@ from reflect_ros.messages.channels import ROBOT_EVENTS
 from reflect_ros.messages.robot_samples import read_robot_sample
 from reflect_ros.messages.topics import ROBOT_ROLES, Role
 from reflect_ros.model.sense_fault import present_faults
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.channel_io import Outlet
-from reflect_ros.nodes.support.sensors.inputs import SensorInputs
-from reflect_ros.robot.sensing.monitor import RobotMonitor
+from reflect_ros.nodes.support import ChannelPublisher, ReflectNode, run
+from reflect_ros.nodes.support.sensors import SensorInputs
+from reflect_ros.robot.sensing import RobotMonitor
 
 
 class RobotEvents(ReflectNode):
     def __init__(self) -> None:
         super().__init__("robot_events")
         self._monitor = RobotMonitor(self.settings)
-        self._publish = Outlet(self, ROBOT_EVENTS)
+        self._publish = ChannelPublisher(self, ROBOT_EVENTS)
         SensorInputs(self, ROBOT_ROLES, self._on_message, needed=[Role.JOINTS])
 
     def _on_message(self, role: Role, message: Any, stamp: float) -> None:

@@ -16,10 +16,8 @@ from reflect_ros.messages.topics import CAMERA_ROLES, Role
 from reflect_ros.model.scene import ObjectCloud, SceneCloud, SceneGraph
 from reflect_ros.model.sense_fault import present_faults
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.channel_io import Outlet
-from reflect_ros.nodes.support.sensors.inbox import IMAGE_BACKLOG, Inbox
-from reflect_ros.nodes.support.sensors.inputs import SensorInputs
+from reflect_ros.nodes.support import ChannelPublisher, ReflectNode, run
+from reflect_ros.nodes.support.sensors import IMAGE_BACKLOG, Inbox, SensorInputs
 from reflect_ros.pipeline.task_perception import Watcher
 from reflect_ros.reasoning.domain import load_library
 
@@ -31,12 +29,12 @@ class SceneGraphNode(ReflectNode):
     def __init__(self) -> None:
         super().__init__("scene_graph")
         self._camera = CameraStream(self.settings, lambda role: self._inputs.topic(role))
-        self._undescribed: deque[ImagePair] = deque(maxlen=IMAGE_BACKLOG)
+        self._without_info: deque[ImagePair] = deque(maxlen=IMAGE_BACKLOG)
         self._watcher = Watcher(self.settings)
-        load_library(self.settings.reasoning.library)  # Or the first task's frames would wait.
+        load_library(self.settings.reasoning.library)  # Now, so that no frame waits for it.
         self._inbox = Inbox(CAMERA_LATENCY if self.source is Source.LIVE else PACED_LATENCY)
-        self._publish = Outlet(self, SCENE_GRAPH)
-        self._publish_cloud = Outlet(self, SCENE_CLOUD)
+        self._publish = ChannelPublisher(self, SCENE_GRAPH)
+        self._publish_cloud = ChannelPublisher(self, SCENE_CLOUD)
         self._pairs = self._unpaired = 0
         self.listen(ROBOT_EVENTS, self._inbox.add_robot)
         self.listen(PROPOSED_STATES, self._watcher.propose)
@@ -44,10 +42,10 @@ class SceneGraphNode(ReflectNode):
 
     def _on_message(self, role: Role, message: Any, stamp: float) -> None:
         """The first images may come before the camera info that describes them."""
-        self._undescribed += self._camera.add(role, message, stamp)
-        while self._undescribed and self._camera.is_described:
+        self._without_info += self._camera.add(role, message, stamp)
+        while self._without_info and self._camera.is_described:
             self._pairs += 1
-            self.health.drop("late frames", self._inbox.add_pair(self._undescribed.popleft()))
+            self.health.drop("late frames", self._inbox.add_pair(self._without_info.popleft()))
 
     def _on_mark(self, event: TaskEvent) -> None:
         self.check_stamp(event.stamp)
@@ -55,7 +53,7 @@ class SceneGraphNode(ReflectNode):
         self._inbox.add_mark(event)
 
     def _on_missed_mark(self, event: TaskEvent) -> None:
-        """After a restart, the task under way still says what to look for."""
+        """After a restart, the running task's start mark still names the objects to detect."""
         if event.mark is Mark.TASK_START and 0 < event.stamp < self._started:
             self._on_mark(event)
 
@@ -68,8 +66,8 @@ class SceneGraphNode(ReflectNode):
         apart = f"The stamps on {depth} and {color} differ by {pairing.offset:.3f} s."
         is_apart = unpaired and not pairs and abs(pairing.offset) > pairing.tolerance
         self.health.problem("pairing", apart if is_apart else None)
-        undescribed = f"No camera info has come for {color}; see topics.color_info."
-        self.health.problem("camera info", undescribed if self._undescribed else None)
+        no_info = f"No camera info has come for {color}; see topics.color_info."
+        self.health.problem("camera info", no_info if self._without_info else None)
 
     def _work(self) -> None:
         # Subscribing only now tells a waiting client or player that the models are loaded.
@@ -83,7 +81,7 @@ class SceneGraphNode(ReflectNode):
             item = self._inbox.take()
             with self.health.guard("task" if isinstance(item, TaskEvent) else "camera"):
                 for scene in self._scenes(item):
-                    self._announce(scene)
+                    self._publish_scene(scene)
 
     def _scenes(self, item: ImagePair | TaskEvent) -> list[SceneGraph]:
         if isinstance(item, TaskEvent):
@@ -96,7 +94,7 @@ class SceneGraphNode(ReflectNode):
         self.health.problem("camera pose", unplaced if frame.pose is None else None)
         return self._watcher.see(frame, self._inbox.robot_at(frame.stamp))
 
-    def _announce(self, scene: SceneGraph) -> None:
+    def _publish_scene(self, scene: SceneGraph) -> None:
         self._publish(scene)
         self.health.tick(SCENE_GRAPH.topic)
         self.health.latency(scene.stamp)

@@ -1,4 +1,4 @@
-"""The simulated cell: it attempts one scenario, then lends its arm to the skill server.
+"""The simulated cell: it attempts one scenario, then takes commands from the skill server.
 
 The simulator is imported late, so that a missing MuJoCo is reported in one line.
 """
@@ -19,9 +19,8 @@ from reflect_ros.model.errors import InputError
 from reflect_ros.model.extras import require_extras
 from reflect_ros.model.sensors import Reading
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.jobs import Jobs
-from reflect_ros.nodes.support.sensors.pacer import Pacer
+from reflect_ros.nodes.support import Jobs, ReflectNode, run
+from reflect_ros.nodes.support.sensors import Pacer
 from reflect_ros.nodes.support.sim_arm import SIM_MOTION, pose_message, pose_transform
 from reflect_ros.robot.arm import MotionError
 
@@ -89,14 +88,14 @@ class SimCell(ReflectNode):
         self._cancel = cancel = Event()
         if goal.is_cancel_requested:
             cancel.set()
-        result = await self._jobs.result(lambda: self._obey(goal.request, cancel))
+        result = await self._jobs.result(lambda: self._execute_command(goal.request, cancel))
         if result.fault:
             goal.abort()
         else:
             goal.succeed()
         return result
 
-    def _obey(self, command: Any, cancel: Event) -> Any:
+    def _execute_command(self, command: Any, cancel: Event) -> Any:
         cell, result = self._cell, SimMotion.Result()
         try:
             match command.kind:

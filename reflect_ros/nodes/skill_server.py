@@ -1,9 +1,9 @@
 """Serves `execute_skill` on the simulated arm."""
 
 from reflect_ros.messages.channels import Source
-from reflect_ros.nodes.support.base import run
+from reflect_ros.nodes.support import run
 from reflect_ros.nodes.support.sim_arm import SimArm
-from reflect_ros.nodes.support.skill_serving.skill_server import SkillServer
+from reflect_ros.nodes.support.skill_serving import SkillServer
 
 
 class SimSkillServer(SkillServer):

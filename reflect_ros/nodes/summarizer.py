@@ -10,10 +10,9 @@ from reflect_ros.messages.topics import AUDIO_ROLES, Role
 from reflect_ros.model.diagnosis import Evidence
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support import ChannelPublisher, ReflectNode, run
 from reflect_ros.nodes.support.episodes import open_archive
-from reflect_ros.nodes.support.sensors.inputs import SensorInputs
+from reflect_ros.nodes.support.sensors import SensorInputs
 from reflect_ros.recording.archive import RECENT_SECONDS
 from reflect_ros.recording.result import unsaved
 from reflect_ros.summary.builder import Checkpoint
@@ -36,11 +35,13 @@ class SummarizerNode(ReflectNode):
         super().__init__("summarizer")
         self._summarizer = Summarizer(self.settings.summary)
         self._archive = open_archive(self)
-        self._outlets = {channel.value_type: Outlet(self, channel) for channel in OUTPUTS}
+        self._publishers_by_type = {
+            channel.value_type: ChannelPublisher(self, channel) for channel in OUTPUTS
+        }
         self._unsaved: tuple[str, ...] = ()
         """The limit that says why the last checkpoint was not stored, if it was not."""
         self._recording_limits: tuple[str, ...] = ()
-        self._carry_on()
+        self._resume()
         for channel in INPUTS:
             self.listen(channel, self._add)
         self.follow_task(self._add)
@@ -51,8 +52,8 @@ class SummarizerNode(ReflectNode):
             SensorInputs(self, AUDIO_ROLES, self._keep_audio, needed=())
         self.every(0.05, self._publish)
 
-    def _carry_on(self) -> None:
-        """Takes up the stored task, with the marks that its publishers sent in the meantime."""
+    def _resume(self) -> None:
+        """Resumes the stored task, with the marks that its publishers sent in the meantime."""
         checkpoint = self._archive.resume()
         if checkpoint:
             self._summarizer.restore(checkpoint, time.monotonic())
@@ -80,9 +81,9 @@ class SummarizerNode(ReflectNode):
                     case Checkpoint():
                         self._store(replace(output, summary=self._with_limits(output.summary)))
                     case Summary():
-                        self._outlets[Summary](self._with_limits(output, *self._unsaved))
+                        self._publishers_by_type[Summary](self._with_limits(output, *self._unsaved))
                     case _:
-                        self._outlets[type(output)](output)
+                        self._publishers_by_type[type(output)](output)
 
     def _with_limits(self, summary: Summary, *more: str) -> Summary:
         return replace(summary, limits=(*summary.limits, *self._recording_limits, *more))

@@ -6,13 +6,15 @@ from rclpy.time import Time
 from reflect_ros.messages.drivers import JOINTS
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.sensors import JointSample
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.robot_address import robot_address
-from reflect_ros.nodes.support.sensors.outputs import ROBOT_TOPICS, SensorOutputs
-from reflect_ros.robot.ur5e.controller import ControllerState, from_ur_pose
-from reflect_ros.robot.ur5e.link import UR5eLink
-from reflect_ros.robot.ur5e.reconnecting import Reconnecting
-from reflect_ros.robot.ur5e.robotiq import RobotiqLink
+from reflect_ros.nodes.support import ReflectNode, robot_address, run
+from reflect_ros.nodes.support.sensors import ROBOT_TOPICS, SensorOutputs
+from reflect_ros.robot.ur5e import (
+    ControllerState,
+    Reconnecting,
+    RobotiqLink,
+    UR5eLink,
+    from_ur_pose,
+)
 
 TCP_POSE = "/tcp_pose_broadcaster/pose"
 

@@ -13,15 +13,11 @@ from reflect_ros.messages.topics import CAMERA_ROLES, Role
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import JointSample
-from reflect_ros.nodes.support.base import run
-from reflect_ros.nodes.support.robot_address import robot_address
-from reflect_ros.nodes.support.sensors.inputs import SensorInputs
-from reflect_ros.nodes.support.skill_serving.skill_server import SkillServer
-from reflect_ros.nodes.support.source_guard import IS_OPEN, OPEN_EXPLAINER
+from reflect_ros.nodes.support import IS_OPEN, OPEN_EXPLAINER, robot_address, run
+from reflect_ros.nodes.support.sensors import SensorInputs
+from reflect_ros.nodes.support.skill_serving import SkillServer
 from reflect_ros.robot.arm import Fault, MotionError
-from reflect_ros.robot.ur5e.link import UR5eLink
-from reflect_ros.robot.ur5e.live_view import LiveView
-from reflect_ros.robot.ur5e.real_arm import UR5eArm
+from reflect_ros.robot.ur5e import LiveView, UR5eArm, UR5eLink
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO, Role.JOINTS)
 GUARD_PERIOD = 0.1
@@ -58,7 +54,9 @@ class UR5eSkillServer(SkillServer):
 
     def _on_message(self, role: Role, message: Any, stamp: float) -> None:
         if role in (Role.JOINTS, Role.DEPTH) and not message.header.stamp.sec:
-            self._view.doubt(f"{self._inputs.topic(role)} has no stamps to show that it is live.")
+            self._view.distrust(
+                f"{self._inputs.topic(role)} has no stamps to show that it is live."
+            )
         if role is Role.JOINTS:
             sample = read_robot_sample(role, message, stamp)
             assert isinstance(sample, JointSample)
@@ -71,13 +69,13 @@ class UR5eSkillServer(SkillServer):
 
     def _guard(self) -> None:
         if self._on_simulated_time():
-            self._view.doubt("Simulated time is on.")
+            self._view.distrust("Simulated time is on.")
         for topic in (self._inputs.topic(Role.DEPTH), SCENE_GRAPH.topic):
             if topic and self.count_publishers(topic) > 1:
-                self._view.doubt(f"{topic} has a second publisher, which may be a recording.")
+                self._view.distrust(f"{topic} has a second publisher, which may be a recording.")
         waiting = f"Waiting for {self._link.problem}." if self._link.problem else ""
-        doubt = self._view.suspicion() or self._view.staleness() or self._latest.staleness()
-        self.health.problem("motion", waiting or doubt or None)
+        problem = self._view.suspicion() or self._view.staleness() or self._latest.staleness()
+        self.health.problem("motion", waiting or problem or None)
 
     def _on_simulated_time(self) -> bool:
         return bool(self.get_parameter("use_sim_time").value)

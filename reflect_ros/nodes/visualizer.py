@@ -1,4 +1,4 @@
-"""The graph's topics in; markers, a cloud and an annotated image out, for whoever is looking."""
+"""The graph's topics in; markers, a cloud and an annotated image out, while subscribed to."""
 
 from collections import deque
 from typing import Any
@@ -19,13 +19,13 @@ from reflect_ros.messages.pairing import Stamped
 from reflect_ros.messages.topics import Role
 from reflect_ros.model.approval import staleness
 from reflect_ros.model.scene import SceneCloud
-from reflect_ros.nodes.support.base import ReflectNode, run
-from reflect_ros.nodes.support.sensors.inputs import SensorInputs
+from reflect_ros.nodes.support import ReflectNode, run
+from reflect_ros.nodes.support.sensors import SensorInputs
 
 PERIOD = 0.2
 # A scene comes after its image, and its boxes belong on that image.
 KEPT_IMAGES = 15
-NEWS: tuple[channels.Channel[Any], ...] = (
+DISPLAYED: tuple[channels.Channel[Any], ...] = (
     channels.SCENE_GRAPH,
     channels.AUDIO_EVENTS,
     channels.STEP_CHECKS,
@@ -46,14 +46,14 @@ class Visualizer(ReflectNode):
         self._images: deque[Stamped] = deque(maxlen=KEPT_IMAGES)
         self._cloud_input: Subscription | None = None
         self._camera = SensorInputs(self, (), self._on_image, needed=())
-        for channel in NEWS:
+        for channel in DISPLAYED:
             self.listen(channel, self._situation.add)
         self.listen(channels.VERDICT, self._situation.add_early)
         self.follow_task(self._situation.add)
         self.every(PERIOD, self._draw)
 
     def _draw(self) -> None:
-        # A frozen view must not pass for the present.
+        # A frozen view must not be mistaken for the present.
         self._situation.warning = staleness(self._situation.scene, self.now(), self._stale_after)
         self._follow_cloud(self._cloud.get_subscription_count() > 0)
         self._follow_camera(self._annotated.get_subscription_count() > 0)

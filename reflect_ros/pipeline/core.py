@@ -11,7 +11,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.pipeline.task_perception import Watcher
-from reflect_ros.robot.sensing.monitor import RobotMonitor
+from reflect_ros.robot.sensing import RobotMonitor
 from reflect_ros.summary.builder import Checkpoint
 from reflect_ros.summary.summarizer import Report, Summarizer
 

@@ -1,1 +1,4 @@
-"""Gripper, contact and safety events; the UR5e link; motion skills."""
+"""The robot: `sensing` turns its readings into events, and `skills` move any `arm.Arm`.
+
+`ur5e` is that interface on the real arm, through the child processes in `rtde`.
+"""

@@ -1,4 +1,4 @@
-"""The little that the skills ask of an arm, real or simulated."""
+"""The interface that the skills need of an arm, real or simulated."""
 
 from enum import StrEnum
 from threading import Event

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.sim.physics.world import SimWorld
+from reflect_ros.sim.physics import SimWorld
 
 WIDTH, HEIGHT = 640, 480
 SHADOW_JUMP = 0.03

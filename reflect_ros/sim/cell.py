@@ -16,9 +16,14 @@ from reflect_ros.model.settings.robot import RobotSettings
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.sim.camera import Camera
 from reflect_ros.sim.microphone import Microphone
-from reflect_ros.sim.physics.arm_model import ELBOW_UP, WIDEST_GAP, inverse_kinematics
-from reflect_ros.sim.physics.kitchen import TIMESTEP, Setup
-from reflect_ros.sim.physics.world import SimWorld
+from reflect_ros.sim.physics import (
+    ELBOW_UP,
+    TIMESTEP,
+    WIDEST_GAP,
+    Setup,
+    SimWorld,
+    inverse_kinematics,
+)
 
 EPOCH = 1000.0
 """The first stamp. ROS takes a time of zero to mean that none is known."""

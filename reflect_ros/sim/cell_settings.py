@@ -4,10 +4,9 @@ import numpy as np
 
 from reflect_ros.model.geometry import to_pose
 from reflect_ros.model.settings.cell import CellSettings
-from reflect_ros.robot.skills.placement import CLOSING_ALONG_X, CLOSING_ALONG_Y
+from reflect_ros.robot.skills import CLOSING_ALONG_X, CLOSING_ALONG_Y
+from reflect_ros.sim.physics import HOME, TABLE
 from reflect_ros.sim.physics import furniture as f
-from reflect_ros.sim.physics.kitchen import TABLE
-from reflect_ros.sim.physics.world import HOME
 
 
 def _gripping(place: tuple[float, ...], turned: bool = False) -> list[float]:

@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 from scipy.signal import butter, sosfilt
 
 from reflect_ros.model.sensors import AudioChunk
-from reflect_ros.sim.physics.props import PROPS
-from reflect_ros.sim.physics.world import SimWorld
+from reflect_ros.sim.physics import PROPS, SimWorld
 
 RATE = 16_000
 LOOP = 3 * RATE

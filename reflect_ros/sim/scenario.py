@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from reflect_ros.model.diagnosis import Cause, FailureKind, SkillCall
 from reflect_ros.model.task import Task
-from reflect_ros.sim.physics.kitchen import TABLE, Setup
+from reflect_ros.sim.physics import TABLE, Setup
 
 PLANNING_CAUSES = (Cause.MISSING_STEP, Cause.WRONG_ORDER, Cause.WRONG_STEP, Cause.AMBIGUOUS_STEP)
 STEP_FORMS = {

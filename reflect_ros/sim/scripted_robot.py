@@ -14,14 +14,11 @@ from reflect_ros.model.geometry import Transform
 from reflect_ros.model.scene import SceneGraph, SceneObject
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.robot.arm import Fault, MotionError
-from reflect_ros.robot.skills.placement import Extent, free_spot, loose_things, swept
-from reflect_ros.robot.skills.primitives import Skills
+from reflect_ros.robot.skills import Extent, Skills, free_spot, loose_things, swept
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import EMERGENCY_STOP, NORMAL, PROTECTIVE_STOP, Cell
 from reflect_ros.sim.cell_settings import cell_settings
-from reflect_ros.sim.physics.kitchen import TABLE, Setup
-from reflect_ros.sim.physics.props import PROPS
-from reflect_ros.sim.physics.world import KNOB_TURN
+from reflect_ros.sim.physics import KNOB_TURN, PROPS, TABLE, Setup
 from reflect_ros.sim.scenario import Scenario, read_step
 
 PAUSE = 0.8

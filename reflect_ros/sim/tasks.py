@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.task import Task
-from reflect_ros.sim.physics.kitchen import BEFORE_DRAWER, TABLE, Setup
+from reflect_ros.sim.physics import BEFORE_DRAWER, TABLE, Setup
 from reflect_ros.sim.scenario import Scenario
 
 LEFT, RIGHT = "left burner", "right burner"

@@ -6,11 +6,8 @@ import mujoco
 import numpy as np
 
 from reflect_ros.model.scene import SceneGraph, SceneObject
-from reflect_ros.robot.skills.placement import Extent
-from reflect_ros.sim.physics import furniture
-from reflect_ros.sim.physics.kitchen import TABLE
-from reflect_ros.sim.physics.shapes import GEOM, SOLID
-from reflect_ros.sim.physics.world import SimWorld
+from reflect_ros.robot.skills import Extent
+from reflect_ros.sim.physics import GEOM, SOLID, TABLE, SimWorld, furniture
 
 AJAR = 0.025
 RESTING_GAP = 0.014

@@ -6,8 +6,8 @@ from pathlib import Path
 from reflect_ros.launching.shared_memory import SEGMENT, SHARED_MEMORY, free_dead_segments
 
 PARTICIPANT = """
-from reflect_ros.nodes.support.background_node import Guest
-guest = Guest("doomed")
+from reflect_ros.nodes.support.background_node import BackgroundNode
+guest = BackgroundNode("doomed")
 print(flush=True)
 input()
 """

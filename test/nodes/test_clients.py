@@ -15,14 +15,14 @@ from reflect_ros.messages.channels import SCENE_GRAPH, SUMMARY, TASK
 from reflect_ros.messages.values import to_time
 from reflect_ros.model.summary import DISPLACED
 from reflect_ros.model.task import Mark
-from reflect_ros.nodes.support.background_node import Guest
-from reflect_ros.nodes.support.channel_io import Outlet, listen
+from reflect_ros.nodes.support.background_node import BackgroundNode
+from reflect_ros.nodes.support.channel_io import ChannelPublisher, listen
 
 PICK = "pick up mug"
 FETCH = reflect.Task("fetch", "mug is inside robot gripper", plan=(PICK,))
 
 
-class Simulator(Guest):
+class Simulator(BackgroundNode):
     """Stands in for /clock and the scene_graph node. Time passes only when it is told to."""
 
     def __init__(self, graph):
@@ -30,7 +30,7 @@ class Simulator(Guest):
         self.graph, self.time = graph, 100.0
         self.summaries = graph.collect(SUMMARY)
         self._clock = self.node.create_publisher(Clock, "/clock", 1)
-        self._sight = Outlet(self.node, SCENE_GRAPH)
+        self._sight = ChannelPublisher(self.node, SCENE_GRAPH)
         self._follower = Node("scene_graph", context=self._context)
         self._executor.add_node(self._follower)
         listen(self._follower, TASK, self._on_mark)

@@ -21,7 +21,7 @@ from reflect_ros.messages import drivers
 from reflect_ros.messages.channels import CORRECTION, DIAGNOSIS, TASK
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.channel_io import HISTORY, Outlet
+from reflect_ros.nodes.support.channel_io import HISTORY, ChannelPublisher
 from reflect_ros.recording.episode import Episode
 
 SUCCESS, DROP = (filmed(f"store-apple/{outcome}")[1] for outcome in ("success", "dropped"))
@@ -48,7 +48,7 @@ class Run:
     def __init__(self, graph, cell, episodes, llm_address):
         self.graph, self.cell, self.episodes = graph, cell, episodes
         self.diagnoses, self.offers = graph.collect(DIAGNOSIS), graph.collect(CORRECTION)
-        self._publish, self._llm_address = Outlet(graph.node, TASK), llm_address
+        self._publish, self._llm_address = ChannelPublisher(graph.node, TASK), llm_address
 
     def mark(self, mark, **details):
         event = TaskEvent(time.time(), mark, **details)

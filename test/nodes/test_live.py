@@ -15,7 +15,7 @@ from reflect_ros.launching.graph import MONITOR
 from reflect_ros.messages import drivers
 from reflect_ros.messages.channels import DIAGNOSIS, TASK
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.channel_io import TASK_FOLLOWERS, Outlet
+from reflect_ros.nodes.support.channel_io import TASK_FOLLOWERS, ChannelPublisher
 
 TASK_AT_HAND, (START, OPEN, PICK_AND_DROP, *_) = filmed("store-apple/dropped")
 OPEN_THE_DRAWER = reflect.Task("open", "drawer is open", plan=("open drawer",))
@@ -102,7 +102,7 @@ def test_a_dead_camera_is_named_and_is_no_robot_failure(graph, cell):
 
 
 def test_marks_without_stamps_work_as_from_ros2_topic_pub(graph, cell):
-    diagnoses, mark = graph.collect(DIAGNOSIS), Outlet(graph.node, TASK)
+    diagnoses, mark = graph.collect(DIAGNOSIS), ChannelPublisher(graph.node, TASK)
     graph.hear_from(*TASK_FOLLOWERS)
     began = time.time()
     mark(TaskEvent(0.0, Mark.TASK_START, OPEN_THE_DRAWER))

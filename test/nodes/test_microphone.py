@@ -12,7 +12,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from reflect_ros.launching.graph import Process
 from reflect_ros.launching.supervisor import Supervisor
 from reflect_ros.msg import Audio
-from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.background_node import BackgroundNode
 
 ASOUNDRC = """
 pcm.piped {{ type file slave.pcm null file /dev/null infile "{pipe}" hint.description piped }}
@@ -33,7 +33,7 @@ def test_a_device_that_appears_late_is_recorded(tmp_path, monkeypatch):
     module = "reflect_ros.nodes.microphone"
     command = (sys.executable, "-P", "-m", module, "--ros-args", "-p", "device:=piped")
     chunks, diagnostics = [], []
-    with Guest("test") as guest, Supervisor([Process("microphone", command, "shutdown")]):
+    with BackgroundNode("test") as guest, Supervisor([Process("microphone", command, "shutdown")]):
         guest.node.create_subscription(Audio, "/audio", chunks.append, 10)
         guest.node.create_subscription(DiagnosticArray, "/diagnostics", diagnostics.append, 10)
         guest.wait_for(lambda: "microphone (piped)" in str(diagnostics), 60, "the complaint")

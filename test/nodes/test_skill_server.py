@@ -13,7 +13,7 @@ from reflect_ros.action import ExecuteSkill, SimMotion
 from reflect_ros.messages.channels import SCENE_GRAPH, Source
 from reflect_ros.model.scene import SceneGraph, SceneObject
 from reflect_ros.model.sense_fault import Sense, SenseFault
-from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.channel_io import ChannelPublisher
 from reflect_ros.nodes.support.sim_arm import SIM_MOTION, pose_message
 
 FROZEN = SenseFault(0.0, Sense.CAMERA, "Its picture is frozen.", "Restart its driver.")
@@ -33,7 +33,7 @@ class Rig:
         name = Source.SIM.execute_skill
         self.client = graph.call(lambda: ActionClient(graph.node, ExecuteSkill, name))
         self.approver = Approver(graph.node, Source.SIM)
-        self.scenes = Outlet(graph.node, SCENE_GRAPH)
+        self.scenes = ChannelPublisher(graph.node, SCENE_GRAPH)
         graph.hear_from("skill_server")
         graph.until(self.client.server_is_ready)
 

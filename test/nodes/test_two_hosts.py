@@ -24,10 +24,10 @@ IN_THE_OFFICE = {"scene_graph", "explainer"}
 EXECUTIVE = """
 from live_cell import LiveCell, filmed
 from reflect_ros import client as reflect
-from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.background_node import BackgroundNode
 
 _, (start, opening, *_) = filmed("store-apple/success")
-with Guest("drivers") as guest, LiveCell(guest) as cell:
+with BackgroundNode("drivers") as guest, LiveCell(guest) as cell:
     guest.wait_for(lambda: cell.is_heard, 240, "the graph")
     cell.show(start)
     with reflect.task(reflect.Task(success="drawer is open")) as task:
@@ -38,9 +38,9 @@ with Guest("drivers") as guest, LiveCell(guest) as cell:
 SOURCED = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", "ROS_VERSION": "2"}
 LOOKING = """
 import sys
-from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.background_node import BackgroundNode
 
-with Guest("looking") as guest:
+with BackgroundNode("looking") as guest:
     wanted = set(sys.argv[2:])
     def names():
         found = guest.node.get_service_names_and_types() + guest.node.get_topic_names_and_types()

@@ -24,8 +24,8 @@ from reflect_ros.messages.channels import ROBOT_EVENTS, SCENE_GRAPH, Source
 from reflect_ros.messages.values import seconds
 from reflect_ros.model.robot import RobotEventKind
 from reflect_ros.model.scene import SceneGraph, SceneObject
-from reflect_ros.nodes.support.background_node import Guest
-from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.background_node import BackgroundNode
+from reflect_ros.nodes.support.channel_io import ChannelPublisher
 from reflect_ros.nodes.support.jobs import on_executor
 from reflect_ros.nodes.support.sensors.outputs import CAMERA_TOPICS, ROBOT_TOPICS, SensorOutputs
 from reflect_ros.nodes.support.source_guard import IS_OPEN, OPEN_EXPLAINER
@@ -96,9 +96,9 @@ class Sensors:
     """Publishes a cell's camera, joints and scene, stamped `age` seconds ago."""
 
     def __init__(self, robot, age=0.0):
-        self.robot, self.age, self.guest, self.done = robot, age, Guest("sensors"), Event()
+        self.robot, self.age, self.guest, self.done = robot, age, BackgroundNode("sensors"), Event()
         self.outputs = SensorOutputs(self.guest.node, (*CAMERA_TOPICS, *ROBOT_TOPICS))
-        self.publish_scene = Outlet(self.guest.node, SCENE_GRAPH)
+        self.publish_scene = ChannelPublisher(self.guest.node, SCENE_GRAPH)
         self.thread = Thread(target=self.publish)
 
     def __enter__(self):
@@ -156,7 +156,7 @@ def robot():
 
 @pytest.fixture
 def guest():
-    with Guest("test") as guest:
+    with BackgroundNode("test") as guest:
         yield guest
 
 

@@ -11,7 +11,7 @@ from reflect_ros.messages.display import stage, style
 from reflect_ros.model.files.share import share_path
 from reflect_ros.model.scene import ObjectCloud, SceneCloud, SceneGraph
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.channel_io import ChannelPublisher
 from reflect_ros.nodes.support.sensors.outputs import CAMERA_TOPICS, SensorOutputs
 
 LAYOUT = YAML().load(share_path("config", "reflect.rviz"))["Visualization Manager"]
@@ -37,8 +37,14 @@ def watch_as_rviz(node):
 def test_it_draws_the_layouts_topics_only_while_they_are_watched(tmp_path):
     with running(tmp_path, "ur5e", only={"visualizer"}) as graph:
         node = graph.node
-        camera, clouds = SensorOutputs(node, CAMERA_TOPICS), Outlet(node, channels.SCENE_CLOUD)
-        diagnoses, scenes = Outlet(node, channels.DIAGNOSIS), Outlet(node, channels.SCENE_GRAPH)
+        camera, clouds = (
+            SensorOutputs(node, CAMERA_TOPICS),
+            ChannelPublisher(node, channels.SCENE_CLOUD),
+        )
+        diagnoses, scenes = (
+            ChannelPublisher(node, channels.DIAGNOSIS),
+            ChannelPublisher(node, channels.SCENE_GRAPH),
+        )
         graph.hear_from("visualizer")
         diagnoses(FAILED)
         graph.deliver(scenes, SceneGraph(100.0, (CUP, TRAY)), "visualizer")

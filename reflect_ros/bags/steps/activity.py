@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from reflect_ros.model.robot import RobotEventKind, RobotReport
-from reflect_ros.robot.sensing.grip import SETTLING, STILL
+from reflect_ros.robot.sensing import SETTLING, STILL
 
 # Fingers that move this much of their stroke, in one direction, have opened or closed.
 STROKE = 0.08

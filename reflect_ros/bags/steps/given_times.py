@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from reflect_ros.bags.steps.activity import CLOSE, OPEN, Activity, Span, Stroke
 from reflect_ros.bags.steps.boundaries import GRIPPING, SETTLING, Pattern
-from reflect_ros.robot.sensing.grip import SHUT
+from reflect_ros.robot.sensing import SHUT
 
 # A task that takes up less than this share of its recording, and does nothing, is not where the
 # robot worked.

@@ -17,7 +17,7 @@ from reflect_ros.pipeline.core import Pipeline
 from reflect_ros.pipeline.correction_executor import CorrectionExecutor, SkillFailure
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.robot.arm import MotionError
-from reflect_ros.robot.skills.primitives import Skills
+from reflect_ros.robot.skills import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import FRAME_TIME, Cell
 from reflect_ros.sim.scenario import operator_will_do

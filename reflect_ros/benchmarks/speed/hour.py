@@ -15,7 +15,7 @@ from reflect_ros.benchmarks.speed.launched_graph import TIMEOUT, launched
 from reflect_ros.launching.graph import environment
 from reflect_ros.messages.channels import DIAGNOSIS, Source
 from reflect_ros.model.sensors import AudioChunk, JointSample, RgbdFrame
-from reflect_ros.nodes.support.sensors.pacer import Pacer
+from reflect_ros.nodes.support.sensors import Pacer
 
 HOUR, TASKS = 3600, 20
 # Longer than the explainer waits before it answers a stored task that it thinks it missed.

@@ -14,13 +14,12 @@ from reflect_ros.messages.channels import Channel, ValueT
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.episodes import EpisodeSettings
-from reflect_ros.nodes.support.background_node import Guest
-from reflect_ros.nodes.support.channel_io import listen
+from reflect_ros.nodes.support import BackgroundNode, listen
 
 TIMEOUT = 300.0
 
 
-class LaunchedGraph(Guest):
+class LaunchedGraph(BackgroundNode):
     def __init__(self, supervisor: Supervisor) -> None:
         super().__init__("bench")
         self._nodes = {

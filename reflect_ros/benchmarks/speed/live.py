@@ -18,7 +18,7 @@ from reflect_ros.messages import channels, drivers
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import SafetySample
 from reflect_ros.model.task import Mark
-from reflect_ros.nodes.support.sensors.outputs import SensorOutputs
+from reflect_ros.nodes.support.sensors import SensorOutputs
 from reflect_ros.sim.cell import PROTECTIVE_STOP
 
 CHANGES, CHANGE_LASTS = 20, 1.0

@@ -16,8 +16,8 @@ from reflect_ros.messages import drivers
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.sensors import AudioChunk, JointSample, WrenchSample
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.nodes.support.background_node import Guest
-from reflect_ros.nodes.support.sensors.inputs import Offer
+from reflect_ros.nodes.support import BackgroundNode
+from reflect_ros.nodes.support.sensors import TopicOffer
 
 ROBOT_RATE, RECORDED_ROBOT_RATE = 500, 50
 QUEUE = 10
@@ -87,10 +87,10 @@ def _play(pipe: Connection, seed: int, height: int, reliable: bool) -> None:
         for passage, (first, last) in spans.items()
     }
     os.environ.update(environment())  # A driver needs config/fastdds.xml too.
-    with Guest("drivers") as guest, suppress(EOFError, ConnectionError):
+    with BackgroundNode("drivers") as background, suppress(EOFError, ConnectionError):
         publishers = {
-            topic: guest.node.create_publisher(
-                installed_class(name), topic, Offer(name, reliable, latched=False).qos(QUEUE)
+            topic: background.node.create_publisher(
+                installed_class(name), topic, TopicOffer(name, reliable, latched=False).qos(QUEUE)
             )
             for topic, name in drivers.TOPIC_TYPES.items()
             if topic != drivers.TASK

@@ -17,7 +17,7 @@ from reflect_ros.pipeline.task_perception import Watcher
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.recording.task_file import MOST_STEPS
 from reflect_ros.report.page import write_report
-from reflect_ros.robot.sensing.monitor import RobotMonitor
+from reflect_ros.robot.sensing import RobotMonitor
 from reflect_ros.summary.summarizer import Report, Summarizer
 
 DURATIONS = {"one minute": 60, "one hour": 3600}

@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
 from reflect_ros.benchmarks.speed.figure import Figure, Inputs
-from reflect_ros.cli.demo import keep_to_this_machine
+from reflect_ros.launching.confinement import use_private_domain
 from reflect_ros.model.files.weights import cache_path
 from reflect_ros.recording.files import read_json, write_json
 
@@ -56,6 +56,6 @@ def hardware() -> str:
 
 def _measure(part: str, inputs: Inputs) -> list[Figure]:
     """On a private ROS domain and data folder, away from the user's own graph and episodes."""
-    keep_to_this_machine()
+    use_private_domain()
     os.environ.update(XDG_DATA_HOME=str(inputs.scratch), HF_HUB_DISABLE_PROGRESS_BARS="1")
     return list(resolve_name(f"{__package__}.{PARTS[part]}")(inputs))

@@ -20,7 +20,7 @@ from reflect_ros.model.task import Task, TaskEvent
 from reflect_ros.sim.camera import HEIGHT, WIDTH, Camera
 from reflect_ros.sim.cell import EPOCH, Cell
 from reflect_ros.sim.config import sim_settings
-from reflect_ros.sim.physics.kitchen import BEFORE_DRAWER, RESTING_PLACES, TABLE, Setup
+from reflect_ros.sim.physics import BEFORE_DRAWER, RESTING_PLACES, TABLE, Setup
 from reflect_ros.sim.scenario import Scenario
 from reflect_ros.sim.scripted_robot import ScriptedRobot, draw_trial
 

@@ -10,7 +10,7 @@ from reflect_ros.model.sensors import Reading, RobotSample, SafetySample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
 from reflect_ros.recording.task_file import TaskFile
-from reflect_ros.robot.sensing.monitor import RobotMonitor
+from reflect_ros.robot.sensing import RobotMonitor
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.scenario import Scenario
 from reflect_ros.sim.scripted_robot import ScriptedRobot, Trial, draw_trial

@@ -1,4 +1,4 @@
-"""A node for a program that is not one of the graph's: a client, a command, a test."""
+"""A node for a program outside the graph, such as a client, a command or a test."""
 
 import os
 from collections.abc import Callable
@@ -21,7 +21,7 @@ POLL = 0.05
 DISCOVERY = 10.0
 
 
-class Guest:
+class BackgroundNode:
     """Spins on a context and a thread of its own, so it leaves the program's executor alone."""
 
     def __init__(self, name: str, use_sim_time: bool = False) -> None:
@@ -35,7 +35,7 @@ class Guest:
             parameter_overrides=[Parameter("use_sim_time", value=use_sim_time)],
         )
         self._approve: Any = self.node.create_client(Approve, APPROVE)
-        self._news = Condition()
+        self._spun = Condition()
         self._closing = Event()
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
@@ -65,13 +65,13 @@ class Guest:
 
     def wait_for(self, find: Callable[[], FoundT | None], timeout: float, what: str) -> FoundT:
         """The first true result of `find`. Raises TimeoutError, naming `what`."""
-        with self._news:
-            if found := self._news.wait_for(find, timeout):
+        with self._spun:
+            if found := self._spun.wait_for(find, timeout):
                 return found
         raise TimeoutError(f"waited {timeout:g} s for {what}")
 
     def approve(self, plan_id: str) -> tuple[bool, str]:
-        """Whether the plan is now running, and the explainer's word on it."""
+        """Whether the plan is now running, and the explainer's message."""
         if not self._approve.wait_for_service(DISCOVERY):
             raise InputError(f"nothing serves {APPROVE}; is the graph running on this ROS domain?")
         future = self._approve.call_async(Approve.Request(plan_id=plan_id))
@@ -81,6 +81,6 @@ class Guest:
     def _spin(self) -> None:
         while not self._closing.is_set():
             self._executor.spin_once(timeout_sec=POLL)
-            with self._news:
-                self._news.notify_all()
+            with self._spun:
+                self._spun.notify_all()
         self._executor.shutdown()

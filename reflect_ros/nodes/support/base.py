@@ -30,9 +30,9 @@ from reflect_ros.model.settings import load_settings
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.nodes.support.channel_io import HISTORY, subscribe
 from reflect_ros.nodes.support.health import Health
-from reflect_ros.nodes.support.source_guard import Presence
+from reflect_ros.nodes.support.source_guard import SourceGuard
 
-# How long after its start a node takes marks that were sent before it was there to hear them.
+# Seconds after its start for which a node accepts marks that were sent before it started.
 CATCHING_UP = 10.0
 # Seconds. No two computers of a working cell disagree by more.
 WORST_SKEW = 60.0
@@ -49,8 +49,8 @@ class ReflectNode(Node):
         config = self.argument("config")
         self.settings = load_settings(Path(config) if config else None)
         self.source = self.SOURCE or Source(self.argument("source", Source.LIVE))
-        self._presence = Presence(self, self.source)
-        self.in_background(lambda: self._presence.watch(self.stopping))
+        self._source_guard = SourceGuard(self, self.source)
+        self.in_background(lambda: self._source_guard.watch(self.stopping))
         self.health = Health(self, self.stopping)
 
     def argument(self, name: str, default: str = "") -> str:
@@ -75,7 +75,7 @@ class ReflectNode(Node):
 
         def receive(message: Any) -> None:
             with self.health.guard(channel.topic):
-                self._presence.check()
+                self._source_guard.check()
                 callback(from_message(message, channel.value_type))
 
         return subscribe(self, channel, receive)
@@ -84,18 +84,18 @@ class ReflectNode(Node):
         self.listen(TASK, lambda event: callback(replace(event, stamp=event.stamp or self.now())))
 
     def follow_missed_marks(self, callback: Callable[[TaskEvent], Any]) -> None:
-        """For a restarted node: the marks that their publishers have kept."""
+        """For a restarted node: the marks in their publishers' history."""
 
         def receive(message: Any) -> None:
             with self.health.guard("missed marks"):
-                self._presence.check()
+                self._source_guard.check()
                 callback(from_message(message, TaskEvent))
 
         def stop() -> None:
             self.destroy_subscription(history)
             self.destroy_timer(timer)
 
-        # A publisher that keeps no history is no fault: `follow_task` hears it.
+        # No warning of a publisher that keeps no history: `follow_task` receives from it.
         quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
         marks = installed_class(type_name(TaskEvent))
         history = self.create_subscription(

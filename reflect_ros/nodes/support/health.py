@@ -1,4 +1,4 @@
-"""A node's line on /diagnostics: rates, drops, latency, and what it is waiting for."""
+"""A node's status on /diagnostics: rates, drops, latency, and what it is waiting for."""
 
 import time
 from collections import Counter
@@ -41,7 +41,7 @@ class Health:
         self.values["latency"] = f"{(now - stamp) * 1000:.0f} ms"
 
     def problem(self, subject: str, text: str | None) -> None:
-        """Says what is wrong with a subject or, with None, that it is well again."""
+        """Sets what is wrong with a subject or, with None, clears it."""
         if text is None:
             self._problems.pop(subject, None)
         else:

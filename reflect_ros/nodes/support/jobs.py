@@ -1,4 +1,4 @@
-"""Hands work from the executor's thread to another, and from another to the executor's."""
+"""Passes work from the executor's thread to another, and from another to the executor's."""
 
 from collections.abc import Callable
 from concurrent import futures
@@ -35,13 +35,13 @@ class Jobs:
         self._wake = node.create_guard_condition(lambda: None)
 
     async def result(self, job: Callable[[], Any]) -> Any:
-        """What `job` returns. Meanwhile the executor is free, to take a cancel for one."""
+        """What `job` returns. Meanwhile the executor is free, as for a cancel request."""
         future: Future[Any] = Future()
         self._waiting.put((job, future))
         return await future
 
     def do_next(self, timeout: float) -> bool:
-        """Says whether a job came in time."""
+        """Runs the next job, if one comes in time, and returns whether it did."""
         with suppress(Empty):
             job, future = self._waiting.get(timeout=timeout)
             future.set_result(job())

@@ -1,4 +1,4 @@
-"""What the camera shows now, for the nodes that act on it."""
+"""The latest scene graph, for the nodes that act on it."""
 
 from reflect_ros.model.approval import staleness
 from reflect_ros.model.scene import SceneGraph
@@ -9,7 +9,7 @@ class LatestScene:
     def __init__(self, node: ReflectNode) -> None:
         self.scene: SceneGraph | None = None
         self.inspection: SceneGraph | None = None
-        """It bears the stamp of its mark, not of an image."""
+        """The scene that answers the latest end mark. It has that mark's stamp, not an image's."""
         self._node = node
 
     def add(self, scene: SceneGraph) -> None:

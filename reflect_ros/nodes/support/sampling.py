@@ -1,4 +1,4 @@
-"""Listens to a live cell for a few seconds, for the doctor."""
+"""Records a few seconds of a live cell's topics, for `reflect doctor`."""
 
 import time
 from functools import partial
@@ -8,22 +8,22 @@ from reflect_ros.doctor.sample import SAMPLE_SECONDS, Finding, Level, Received, 
 from reflect_ros.messages.channels import Source
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.settings import Settings
-from reflect_ros.nodes.support.background_node import Guest
+from reflect_ros.nodes.support.background_node import BackgroundNode
 from reflect_ros.nodes.support.channel_io import BACKLOG
-from reflect_ros.nodes.support.sensors.inputs import Offer, offers
+from reflect_ros.nodes.support.sensors import TopicOffer, offers
 
 # Discovery is over once this many seconds have brought no new topic.
 DISCOVERY_SECONDS = 1.5
 
 
 def sample_live(settings: Settings) -> Sample:
-    with Guest("doctor") as guest:
-        offered = _discover(guest)
+    with BackgroundNode("doctor") as background:
+        offered = _discover(background)
         sample = Sample({topic: offer.type_name for topic, offer in offered.items()})
         sample.find_roles(settings)
 
         def keep(topic: str, message: Any) -> None:
-            sample.received[topic].append(Received(guest.now(), message))
+            sample.received[topic].append(Received(background.now(), message))
 
         for topic in list(sample.roles):
             offer = offered[topic]
@@ -36,18 +36,18 @@ def sample_live(settings: Settings) -> Sample:
                 sample.findings.append(Finding(Level.WARNING, topic, text, fix))
                 del sample.roles[topic]
             else:
-                guest.node.create_subscription(
+                background.node.create_subscription(
                     kind, topic, partial(keep, topic), offer.qos(BACKLOG)
                 )
         time.sleep(SAMPLE_SECONDS)
     return sample
 
 
-def _discover(guest: Guest) -> dict[str, Offer]:
+def _discover(background: BackgroundNode) -> dict[str, TopicOffer]:
     known: set[str] = set()
     while True:
         time.sleep(DISCOVERY_SECONDS)
-        offered = offers(guest.node, Source.LIVE)
+        offered = offers(background.node, Source.LIVE)
         if known >= offered.keys():
             return offered
         known |= offered.keys()

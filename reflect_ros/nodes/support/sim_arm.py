@@ -58,17 +58,17 @@ class SimArm:
         self._client.wait_for_server(DISCOVERY_TIME)
         goal = SimMotion.Goal(kind=kind, **details)
         answer = on_executor(self._node, lambda: self._client.send_goal_async(goal))
-        self._await(answer, Event())
+        self._wait_for(answer, Event())
         outcome = on_executor(self._node, answer.result().get_result_async)
-        if not self._await(outcome, cancel):
+        if not self._wait_for(outcome, cancel):
             on_executor(self._node, answer.result().cancel_goal_async)
-            self._await(outcome, Event())
+            self._wait_for(outcome, Event())
         result = outcome.result().result
         if result.fault:
             raise MotionError(Fault(result.fault), result.reason)
         return result
 
-    def _await(self, future: Future, cancel: Event) -> bool:
+    def _wait_for(self, future: Future, cancel: Event) -> bool:
         while not (future.done() or cancel.is_set()):
             if not self._client.server_is_ready():
                 raise MotionError(Fault.DISCONNECTED, "sim_cell is not running.")

@@ -1,7 +1,7 @@
 """Keeps a simulation or a replay off a ROS domain that has a live graph.
 
 All three use the same names under /reflect. So each node first advertises its source on a topic
-that carries nothing. DDS announces publishers in order, so that is known before any message.
+that has no messages. DDS announces publishers in order, so that is known before any message.
 """
 
 import os
@@ -16,7 +16,7 @@ from reflect_ros.launching.confinement import RANGE, confinement
 from reflect_ros.messages.channels import NAMESPACE, Source
 from reflect_ros.model.errors import InputError
 
-# Seconds to discover a live graph before joining, and between later looks.
+# Seconds to discover a live graph before joining, and between later checks.
 DISCOVERY, PERIOD = 1.0, 0.2
 TICK, DRAINING_TICKS = 0.5, 3
 OPEN_EXPLAINER = f"{NAMESPACE}/_open_explainer"
@@ -26,11 +26,11 @@ IS_OPEN = (
 )
 
 
-class Presence:
-    """A node that is not live gives way. A live one takes nothing until the other has gone."""
+class SourceGuard:
+    """A node that is not live exits. A live one drops messages until the other graph has gone."""
 
     def __init__(self, node: Node, source: Source) -> None:
-        """Raises InputError where the node has to give way."""
+        """Raises InputError if this node is not live and a live graph is running."""
         self._node, self._is_live = node, source is Source.LIVE
         self._others = [s for s in Source if (s is Source.LIVE) != self._is_live]
         self._quiet_ticks = DRAINING_TICKS

@@ -29,7 +29,7 @@ def command(host: str, pipe: Connection) -> tuple[Any, ...]:
         )
     try:
         try:
-            _obey(program, pipe)
+            _serve_requests(program, pipe)
         finally:
             program.end()
     except ControlError as error:
@@ -39,7 +39,7 @@ def command(host: str, pipe: Connection) -> tuple[Any, ...]:
     return "", ""
 
 
-def _obey(program: Program, pipe: Connection) -> None:
+def _serve_requests(program: Program, pipe: Connection) -> None:
     program.start()
     pipe.send(("", None))
     heard = time.monotonic()

@@ -1,4 +1,4 @@
-"""ur_rtde's program on the controller, from its upload to its end. It takes over its process.
+"""ur_rtde's program on the controller, from upload to end. It needs a process of its own.
 
 When its link drops, ur_rtde reconnects by itself and may crash. So the process can open no socket
 once it has connected, and SIGALRM ends it when the controller's states stop.
@@ -23,7 +23,7 @@ PATIENCE = 5.0
 BRAKING = 4.0
 """Metres a second squared. At the top speed, braking takes 8 mm."""
 PLAYING = 2
-"""Of runtime_state. The higher values are pausing, paused and resuming."""
+"""A value of runtime_state. The higher values are pausing, paused and resuming."""
 
 
 class ControlError(Exception):
@@ -108,7 +108,7 @@ class Program:
             raise ControlError("safety_stop", reason)
 
     def _is_playing(self) -> bool:
-        """Once our program has ended, whatever plays is someone else's."""
+        """Once our program has ended, any program that is playing is another's."""
         return self._is_loaded and self._state == PLAYING
 
     def _kick(self) -> bool:
@@ -165,4 +165,4 @@ def _seal_sockets() -> None:
             link = socket.socket(fileno=int(descriptor.name))
             link.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             link.detach()
-    resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3))  # The standard streams hold those.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (3, 3))  # The standard streams use all three.

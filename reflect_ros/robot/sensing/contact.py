@@ -9,7 +9,7 @@ from reflect_ros.model.robot import RobotEvent, RobotEventKind
 from reflect_ros.model.sensors import WrenchSample
 
 AVERAGING = 0.015
-"""Seconds over which readings are averaged, so that one wild reading is no contact."""
+"""Seconds over which readings are averaged, so that one outlier is not a contact."""
 SUDDEN = 0.2
 """Seconds within which the force must change. Drift, and a load that is turned, are slower."""
 CALM = 1.0

@@ -29,7 +29,7 @@ class GripTracker:
         self._still_since = 0.0
         self._still_at = 0.0
         self._turning_point = 0.0
-        """While holding, where the fingers last rested; otherwise their widest since."""
+        """While holding, where the fingers last rested; otherwise their widest opening since."""
         self._last_held = 0.0
         """When the fingers were last seen at the width of what they hold."""
 

@@ -1,4 +1,4 @@
-"""Where to grip a thing and where to put it down, from upright boxes."""
+"""Grasp poses and placement spots, computed from axis-aligned boxes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,15 +16,16 @@ Point = NDArray[np.float64]
 
 WIDEST_GRIP = 0.095
 """A 2F-85 opens to 85 mm, and measured boxes run large. Anything wider is taken by its rim."""
-EASY_GRIP = 0.078
+COMFORTABLE_GRIP = 0.078
+"""The widest side across which the fingers still close with room to spare."""
 GRIP_DEPTH = 0.025
 RIM_DEPTH = 0.015
 RIM_INSET = 0.006
 FINGERTIP = 0.015
-"""How far the fingers reach beyond the tool's point, with a little to spare."""
+"""How far the fingers reach beyond the tool centre point, with a little to spare."""
 ELONGATED = 0.75
 """Below this ratio of sides, a box is gripped across its narrow side."""
-ELBOW_ROOM = 0.05
+FINGER_ROOM = 0.05
 """The gap that lets the fingers open beside a neighbour."""
 GRID = 0.01
 OPEN_FINGERS = (0.1, 0.025)
@@ -64,7 +65,7 @@ class Extent:
         return Extent(center - half, center + half)
 
     def walls(self) -> list["Extent"]:
-        """As a fence of posts, which keeps its shape in any axes."""
+        """The four walls as rows of thin posts, so that `in_axes` does not inflate them."""
         corners = self.center[:2] + self.size[:2] / 2 * [
             (-1, -1),
             (1, -1),
@@ -85,7 +86,7 @@ def locate(name: str, scene: SceneGraph) -> Extent:
 
 
 def grasp_pose(thing: Extent, outline: tuple[float, ...], around: Iterable[Extent]) -> Transform:
-    """The fingers are squared to a long thing's own outline, and otherwise to `base`."""
+    """The fingers align with an elongated object's outline, and otherwise with `base`."""
     obstacles = [
         other
         for other in around
@@ -126,7 +127,7 @@ def _square_grasp(thing: Extent, obstacles: list[Extent]) -> Transform:
 def _closing_axis(thing: Extent, obstacles: list[Extent]) -> int:
     """Across the narrow side, unless the other also fits and leaves the fingers more room."""
     narrow = int(thing.size[1] < ELONGATED * thing.size[0])
-    if thing.size[1 - narrow] > EASY_GRIP:
+    if thing.size[1 - narrow] > COMFORTABLE_GRIP:
         return narrow
     spot = Extent(thing.center, thing.center)
     return max(
@@ -140,7 +141,7 @@ def rests_in(thing: Extent, area: Extent) -> bool:
 
 
 def free_spot(
-    area: Extent, size: Point, obstacles: Iterable[Extent], room: float = ELBOW_ROOM
+    area: Extent, size: Point, obstacles: Iterable[Extent], room: float = FINGER_ROOM
 ) -> tuple[Point, float]:
     """The x and y nearest an area's middle with room for `size`, and the gap left around it.
 
@@ -173,7 +174,7 @@ def furniture(cell: CellSettings) -> list[Extent]:
 
 
 def walls_around(thing: Extent, cell: CellSettings) -> list[Extent]:
-    """Those of the hollow fixture that a thing lies in, if any."""
+    """The walls of the hollow fixture that an object lies in, if any."""
     hollow = (fixture for fixture in cell.fixtures.values() if fixture.hollow)
     boxes = (Extent.of(fixture, fixture.travel) for fixture in hollow)
     return [wall for box in boxes if rests_in(thing, box) for wall in box.walls()]

@@ -1,6 +1,6 @@
 """Pick, put, open, close and toggle, written once for any `Arm`.
 
-The tool travels at the cell's clearance height and comes straight down on its work. Objects are
+The tool travels at the cell's clearance height and comes straight down on its target. Objects are
 where the scene graph says; handles and switches are where they were taught.
 """
 
@@ -33,9 +33,9 @@ ARGUMENTS = {
     "pick_up": 1, "put_in": 2, "put_on": 2, "open": 1, "close": 1, "toggle_on": 1, "toggle_off": 1,
 }  # fmt: skip
 BASE_KEEP_OUT = 0.28
-"""A straight line nearer than this to the base's axis would whip the shoulder round."""
+"""A straight line nearer than this to the base's axis would turn the shoulder too fast."""
 TOUCHDOWN = 0.025
-"""Contact this near the end of a move is arrival: measured places are no better."""
+"""Contact this near the end of a move counts as arrival: positions are no more accurate."""
 OPEN_TOUCHDOWN = 0.045
 """The same on a spot that is seen to be free. The camera often misses a load's underside."""
 SET_DOWN_GAP = 0.003
@@ -47,7 +47,7 @@ class Load:
     name: str
     size: Point
     foot: Point
-    """The middle of its underside, from the tool."""
+    """The middle of its underside, relative to the tool."""
 
 
 class Skills:
@@ -78,7 +78,7 @@ class Skills:
             elif call.skill in ("put_in", "put_on"):
                 self._put(call.args[0], call.args[1], scene, inside=call.skill == "put_in")
             else:
-                self._work(call.args[0], *self._taught_poses(call.skill, call.args[0]))
+                self._operate(call.args[0], *self._taught_poses(call.skill, call.args[0]))
         except _MissedError as error:
             # What the tool ran into may be a person: it backs off the way it came, and no more.
             if error.fault is Fault.FORCE_LIMIT:
@@ -105,7 +105,7 @@ class Skills:
         self._descend_on(pose, slack)
         self._let_go()
 
-    def _work(self, name: str, start: Pose, end: Pose) -> None:
+    def _operate(self, name: str, start: Pose, end: Pose) -> None:
         self._take_hold(name, to_transform(start))
         self._feedback("working")
         try:
@@ -210,7 +210,7 @@ class Skills:
 
 
 class _MissedError(MotionError):
-    """The skill came to nothing, and the way back up is the way the tool came."""
+    """The skill failed at its target, and the tool can safely go back up the way it came."""
 
 
 def _at_height(pose: Transform, height: float) -> Transform:

@@ -20,7 +20,7 @@ BASE_RADIUS = 0.2
 """Nearer the base's axis than this, a slow tool needs a fast shoulder."""
 LEAST_DEPTH = 0.25
 """The share of an image that must have depth for an empty path to mean a free one."""
-IN_HAND = 0.2
+IN_GRIPPER = 0.2
 """A held object that the scene puts further from the tool than this is not yet tracked."""
 UNMEASURED_LOAD = (0.12, 0.12, 0.12)
 AT_HANDLE = 0.04
@@ -47,7 +47,7 @@ def check_workspace(path: Sequence[Transform], workspace: Box) -> None:
     """A tool that starts where it should not be may leave, but go no further in."""
     places = np.array(path)[:, :3, 3]
     if not Block.upright(workspace.center, workspace.size).contains(places[-1:]).all():
-        reason = f"{_written(places[-1])} is outside robot.motion.workspace."
+        reason = f"{_format(places[-1])} is outside robot.motion.workspace."
         raise MotionError(Fault.OUT_OF_REACH, reason)
     radii = np.hypot(places[:, 0], places[:, 1])
     if radii.min() < min(BASE_RADIUS, radii[0] - 1e-3):
@@ -80,7 +80,7 @@ def check_clear(
         load = None if worked else _load(tool, carrying)
     obstacle = find_obstacle(points, path, settings.robot.tcp_offset, load)
     if obstacle is not None:
-        raise MotionError(Fault.PATH_BLOCKED, f"Something is in the way at {_written(obstacle)}.")
+        raise MotionError(Fault.PATH_BLOCKED, f"Something is in the way at {_format(obstacle)}.")
 
 
 def _grips(tool: Points, fixture: Fixture) -> bool:
@@ -90,10 +90,10 @@ def _grips(tool: Points, fixture: Fixture) -> bool:
 
 def _load(tool: Points, scene: SceneGraph) -> Block:
     held = scene.find(scene.held)
-    if held and held.center and held.size and np.linalg.norm(tool - held.center) < IN_HAND:
+    if held and held.center and held.size and np.linalg.norm(tool - held.center) < IN_GRIPPER:
         return Block.upright(held.center, held.size)
     return Block.upright(tool, UNMEASURED_LOAD)
 
 
-def _written(point: Points) -> str:
+def _format(point: Points) -> str:
     return "({:.2f}, {:.2f}, {:.2f})".format(*point)

@@ -1,4 +1,4 @@
-"""Control of the arm for one skill, through a process that is never started twice for it."""
+"""Control of the arm for one skill, through a process that is not restarted if it fails."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -33,7 +33,7 @@ class Control:
         return from_ur_pose(self._call("tcp_offset"))
 
     def allows(self, pose: Transform) -> bool:
-        """Whether the controller's safety limits do."""
+        """Whether the pose is within the controller's safety limits."""
         return bool(self._call("allows", to_ur_pose(pose)))
 
     def start_move(self, pose: Transform, speed: float) -> None:
@@ -44,7 +44,7 @@ class Control:
         return bool(self._call("is_moving"))
 
     def brake(self) -> None:
-        """Along the tool's line, and returns at rest."""
+        """Brakes along the tool's line, and returns once the arm is at rest."""
         self._call("brake")
 
     def check(self) -> None:
@@ -75,7 +75,7 @@ class Control:
 def controlling(host: str) -> Iterator[Control]:
     """Starts our program on an idle controller, and leaves none of it loaded.
 
-    A fault at the end, such as a program that would not unload, outranks any earlier one.
+    A fault at the end, such as a program that would not unload, replaces any earlier one.
     """
     with rtde_process(rtde_commander, host) as pipe:
         control = Control(pipe)

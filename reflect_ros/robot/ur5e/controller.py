@@ -1,4 +1,4 @@
-"""What the UR controller reports of itself."""
+"""The UR controller's state, and its pose format."""
 
 import time
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The cell as it is now. Readings that might be a recording are never acted on."""
+"""The latest sensor data, with checks that it is live and not a recording being played."""
 
 import math
 import time
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import JointSample, RgbdFrame
-from reflect_ros.robot.sensing.monitor import JointFinder
+from reflect_ros.robot.sensing import JointFinder
 from reflect_ros.robot.ur5e.controller import ControllerState
 
 MAX_AGE = {"joint states": 0.5, "depth images": 1.0, "scene graphs": 2.0}
@@ -18,15 +18,16 @@ SKEW = 0.25
 SAME_JOINTS = 0.02
 """Radians."""
 QUARANTINE = 5.0
-"""Seconds after the last sign of a recording, for the scene graph to be rid of it."""
+"""Seconds after the last sign of a recording, until the scene graph no longer shows it."""
 HISTORY = 500
 """States of the controller that are kept: four seconds."""
 
 
 class LiveView:
-    """Fed from any thread. A recording alone is too old; one beside live data breaks its order.
+    """Fed from any thread.
 
-    One that is stamped anew disagrees with the controller about the joints.
+    A recording that plays alone has old stamps. One that plays beside live data makes the stamps
+    jump back. One with new stamps disagrees with the controller about the joints.
     """
 
     def __init__(self, tf_prefix: str) -> None:
@@ -36,7 +37,7 @@ class LiveView:
         self._finder = JointFinder(ARM_JOINTS, tf_prefix)
         self._controller: deque[tuple[float, tuple[float, ...]]] = deque(maxlen=HISTORY)
         self._stamps: dict[str, float] = {}
-        self._doubt = (-math.inf, "")
+        self._distrust = (-math.inf, "")
 
     def add_controller(self, state: ControllerState) -> None:
         self._controller.append((time.time() - state.age, state.joints))
@@ -51,7 +52,7 @@ class LiveView:
         ours = [found[joint] for joint in ARM_JOINTS]
         # Where the history has a hole, the arm may have been anywhere.
         if len(then) > 10 and all(math.dist(ours, joints) > SAME_JOINTS for joints in then[::-1]):
-            self.doubt("The published joint states are not those of this arm.")
+            self.distrust("The published joint states are not those of this arm.")
 
     def add_frame(self, stamp: float, decode: Callable[[], RgbdFrame]) -> None:
         self.frame = stamp, decode
@@ -60,17 +61,17 @@ class LiveView:
         self._add_stamp("depth images", stamp)
 
     def add_scene(self, scene: SceneGraph) -> None:
-        if not scene.inspected:  # An inspection bears the stamp of its mark, not of an image.
+        if not scene.inspected:  # An inspection has its mark's stamp, not an image's.
             self._add_stamp("scene graphs", scene.stamp)
             self.scene = scene
 
-    def doubt(self, reason: str) -> None:
-        """Distrusts everything for a while."""
-        self._doubt = time.monotonic() + QUARANTINE, reason
+    def distrust(self, reason: str) -> None:
+        """Blocks motion for `QUARANTINE` seconds."""
+        self._distrust = time.monotonic() + QUARANTINE, reason
 
     def suspicion(self) -> str:
         """Why a recording seems to be playing; empty if none does."""
-        until, reason = self._doubt
+        until, reason = self._distrust
         return reason if time.monotonic() < until else ""
 
     def staleness(self, *streams: str) -> str:
@@ -84,5 +85,5 @@ class LiveView:
 
     def _add_stamp(self, stream: str, stamp: float) -> None:
         if stamp < self._stamps.get(stream, stamp) - SKEW:
-            self.doubt(f"The {stream} jump back in time, as when a recording is played.")
+            self.distrust(f"The {stream} jump back in time, as when a recording is played.")
         self._stamps[stream] = stamp

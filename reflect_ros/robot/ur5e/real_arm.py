@@ -87,7 +87,7 @@ class UR5eArm:
         self._await_live(cancel)
         if not control.allows(goal):
             raise MotionError(Fault.OUT_OF_REACH, "The controller's limits exclude the target.")
-        self._watch(cancel)
+        self._check_state(cancel)
         try:
             self._travel(control, goal, force_limit, cancel)
         except BaseException:
@@ -110,7 +110,7 @@ class UR5eArm:
         last_pose, last_moved = goal, time.monotonic()
         while True:
             is_moving = control.is_moving()  # It waits for the controller's next state.
-            state = self._watch(cancel)
+            state = self._check_state(cancel)
             if not (force := self._force(state)) <= force_limit:
                 raise MotionError(Fault.FORCE_LIMIT, f"The tool met a force of {force:.0f} N.")
             pose = from_ur_pose(state.tcp_pose)
@@ -129,7 +129,7 @@ class UR5eArm:
             gripper.start_moving(position, self._limits.grip_force)
 
             def finished() -> bool:
-                self._watch(cancel)
+                self._check_state(cancel)
                 control.check()
                 return gripper.has_finished(position)
 
@@ -149,8 +149,8 @@ class UR5eArm:
         except OSError as error:
             raise MotionError(Fault.DISCONNECTED, f"The gripper failed: {error}.") from error
 
-    def _watch(self, cancel: Event) -> ControllerState:
-        """The controller's state, if all is well enough for motion to go on."""
+    def _check_state(self, cancel: Event) -> ControllerState:
+        """The controller's state, if motion may continue. Otherwise raises `MotionError`."""
         _check_cancel(cancel)
         if (state := self._latest_state()) is None:
             raise MotionError(Fault.DISCONNECTED, "The controller's state has stopped arriving.")
@@ -165,7 +165,7 @@ class UR5eArm:
     def _await_live(self, cancel: Event) -> None:
         self._state_at_rest()
         self._wait(lambda: bool(self._view.suspicion() or not self._view.staleness()), cancel)
-        self._watch(cancel)
+        self._check_state(cancel)
         if stale := self._view.staleness():
             raise MotionError(Fault.STALE_SCENE, stale)
 

@@ -16,7 +16,7 @@ Points = NDArray[np.floating]
 COLUMNS = 320
 """Depth is thinned to about this width: a point every 4 mm at a metre."""
 SPECKLE = 0.02
-"""A depth this far from both its neighbours' is a stray, as trail from every edge."""
+"""A depth this far from both its neighbours' is a flying pixel, such as occur at edges."""
 VOXEL = 0.01
 SOLID = 6
 """Voxels that make an obstacle. A pencil across the path fills twice as many."""
@@ -25,7 +25,7 @@ STEP, TURN = 0.01, 0.1
 ARM_RADIUS = LINK_RADIUS + 0.055
 """Points this near the arm's skeleton are the arm. The extra allows for calibration error."""
 MARGIN = 0.03
-"""Points this near the gripper and its load, where they start, are theirs."""
+"""Points this near the gripper and its load, where they start, belong to them."""
 FINGER_LENGTH = 0.055
 WRIST_LENGTH = 0.05
 HALF_WIDTH, HALF_DEPTH, FINGER_HALF_DEPTH = 0.07, 0.04, 0.015

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect_ros.model.geometry import Transform
-from reflect_ros.robot.skills.placement import CLOSING_ALONG_X
+from reflect_ros.robot.skills import CLOSING_ALONG_X
 from reflect_ros.sim.physics import furniture
 from reflect_ros.sim.physics.arm_model import FINGER_THICKNESS, FINGERS, WIDEST_GAP
 from reflect_ros.sim.physics.kitchen import TIMESTEP, Setup, build_kitchen

@@ -11,16 +11,13 @@ from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.teaching import fixture_crop, object_crop
 from reflect_ros.robot.arm import MotionError
-from reflect_ros.robot.skills.primitives import Skills
+from reflect_ros.robot.skills import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.camera import HEIGHT, WIDTH
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.cell_settings import cell_settings
 from reflect_ros.sim.microphone import RATE
-from reflect_ros.sim.physics.furniture import BURNERS, KNOBS
-from reflect_ros.sim.physics.kitchen import SLOTS, TABLE, Setup
-from reflect_ros.sim.physics.props import PROPS, VESSELS
-from reflect_ros.sim.physics.world import SimWorld
+from reflect_ros.sim.physics import BURNERS, KNOBS, PROPS, SLOTS, TABLE, VESSELS, Setup, SimWorld
 from reflect_ros.sim.scenario import read_step
 
 CROWDED_PICTURES, PICTURES = 76, 96

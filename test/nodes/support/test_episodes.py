@@ -23,7 +23,7 @@ from reflect_ros.messages.channels import (
 from reflect_ros.model.sensors import RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.channel_io import ChannelPublisher
 from reflect_ros.pipeline.offline import OfflineRun
 from reflect_ros.recording.episode import Episode
 from reflect_ros.recording.task_file import read_task_file
@@ -37,7 +37,10 @@ class Cell:
 
     def __init__(self, graph):
         self.scene, self.graph, self.over = ON_TABLE, graph, Event()
-        self.task, self.sight = Outlet(graph.node, TASK), Outlet(graph.node, SCENE_GRAPH)
+        self.task, self.sight = (
+            ChannelPublisher(graph.node, TASK),
+            ChannelPublisher(graph.node, SCENE_GRAPH),
+        )
         self.checks, self.diagnoses = graph.collect(STEP_CHECKS), graph.collect(DIAGNOSIS)
         graph.hear_from("summarizer", "explainer")
         self.camera = Thread(target=self.watch, daemon=True)

@@ -8,7 +8,7 @@ from std_msgs.msg import Empty
 
 from reflect_ros.messages.channels import ROBOT_EVENTS
 from reflect_ros.model.robot import RobotReport
-from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.channel_io import ChannelPublisher
 
 EVERY_NODES = {"/diagnostics", "/rosout", "/parameter_events"}
 
@@ -42,7 +42,7 @@ def test_a_replay_does_not_start_beside_a_live_graph(shared, tmp_path):
 def test_a_live_node_takes_nothing_while_a_simulation_is_there(shared):
     *_, live = shared
     announcement = live.node.create_publisher(Empty, "/reflect/_sim", 1)
-    publish = Outlet(live.node, ROBOT_EVENTS)
+    publish = ChannelPublisher(live.node, ROBOT_EVENTS)
 
     def after_a_report():
         publish(RobotReport(time.time()))

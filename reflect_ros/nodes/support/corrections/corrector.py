@@ -22,13 +22,13 @@ from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support.base import ReflectNode
-from reflect_ros.nodes.support.channel_io import Outlet
+from reflect_ros.nodes.support.channel_io import ChannelPublisher
 from reflect_ros.nodes.support.corrections.correction_run import CorrectionRun, same_task
 from reflect_ros.nodes.support.corrections.skill_client import POLL, SkillClient
 from reflect_ros.nodes.support.latest_scene import LatestScene
 from reflect_ros.pipeline.correction_executor import SkillFailure
 from reflect_ros.robot.arm import Fault
-from reflect_ros.robot.sensing.monitor import STOPS
+from reflect_ros.robot.sensing import STOPS
 from reflect_ros.srv import Approve
 from reflect_ros.summary.attempt import REPEAT
 from reflect_ros.summary.history import STAMP_SLACK
@@ -44,8 +44,8 @@ class Corrector:
     def __init__(self, node: ReflectNode) -> None:
         self._node = node
         self._skills = SkillClient(node)
-        self._announce = Outlet(node, CORRECTION)
-        self._publish_mark = Outlet(node, TASK)
+        self._publish_plan = ChannelPublisher(node, CORRECTION)
+        self._publish_mark = ChannelPublisher(node, TASK)
         self._lock = RLock()
         self._plan: Correction | None = None
         self._run: CorrectionRun | None = None
@@ -54,11 +54,11 @@ class Corrector:
         self._needs_replanning = False
         self._latest = LatestScene(node)
         self._task_id = ""
-        """Of the task that started last. It has displaced any other."""
-        self._witnessed_end: TaskEvent | None = None
+        """Of the task that started last, which replaces any earlier one."""
+        self._observed_end: TaskEvent | None = None
         self._stopped_since_end = False
         self._own_marks: deque[TaskEvent] = deque(maxlen=100)
-        """Those that have yet to come back on the topic."""
+        """The marks that we have published and not yet received back."""
         self._corrections_run = 0
         node.listen(SCENE_GRAPH, self._on_scene)
         node.listen(ROBOT_EVENTS, self._on_robot)
@@ -67,7 +67,7 @@ class Corrector:
     def offer(self, steps: tuple[SkillCall, ...], summary: Summary) -> None:
         """Only for the task that was last seen to end: never for a stored or replayed one."""
         with self._lock:
-            end = self._witnessed_end
+            end = self._observed_end
             if self._run or not end or not same_task(summary.task_id, end.task_id):
                 return
             if abs(summary.end - end.stamp) >= STAMP_SLACK:
@@ -78,7 +78,7 @@ class Corrector:
             self._planned_from = summary.final_scene
             self._expires = time.monotonic() + self._node.settings.execution.approval_timeout
             self._plan = Correction(secrets.token_hex(4), steps, task_id=summary.task_id)
-            self._announce(self._plan)
+            self._publish_plan(self._plan)
             self._node.get_logger().info(f"Run `reflect approve` for plan {self._plan.plan_id}.")
 
     def on_check(self, check: StepCheck) -> None:
@@ -86,7 +86,7 @@ class Corrector:
             run.add_check(check)
 
     def stop(self) -> None:
-        """Cancels the goal under way, spinning until that has got through."""
+        """Cancels the goal under way, spinning until the correction has ended."""
         if run := self._run:
             run.revoke(CANCELLED, keeps_task=False)
         executor: Any = self._node.executor
@@ -109,7 +109,7 @@ class Corrector:
             if is_start:
                 self._task_id, self._corrections_run = event.task_id, 0
             is_end = event.mark is Mark.TASK_END and not is_displaced
-            self._witnessed_end = event if is_end and self._is_present(event.stamp) else None
+            self._observed_end = event if is_end and self._is_present(event.stamp) else None
             self._stopped_since_end = False
 
     def _take_own(self, event: TaskEvent) -> bool:
@@ -120,10 +120,10 @@ class Corrector:
         return False
 
     def _is_idle_mark(self, event: TaskEvent, is_displaced: bool) -> bool:
-        """An end that starts no motion and ends nothing of this task leaves its offer standing."""
+        """An earlier task's end, or a repeat of this task's, does not withdraw the offer."""
         if is_displaced:
             return event.mark in (Mark.STEP_END, Mark.TASK_END)
-        end = self._witnessed_end
+        end = self._observed_end
         return bool(end and event.mark is end.mark and abs(event.stamp - end.stamp) < REPEAT)
 
     def _on_scene(self, scene: SceneGraph) -> None:
@@ -136,7 +136,7 @@ class Corrector:
             with self._lock:
                 if self._run:
                     self._run.revoke(STOPPED_FOR_SAFETY)
-                elif self._witnessed_end and stop.stamp > self._witnessed_end.stamp:
+                elif self._observed_end and stop.stamp > self._observed_end.stamp:
                     self._stopped_since_end = True
 
     def _is_present(self, stamp: float) -> bool:
@@ -150,7 +150,7 @@ class Corrector:
             if not response.message:
                 response.accepted, response.message = True, "Approved."
                 self._corrections_run += 1
-                plan = self._become(CorrectionState.RUNNING)
+                plan = self._set_state(CorrectionState.RUNNING)
                 run = CorrectionRun(self._node, plan, self._skills, self._latest, self._mark)
                 self._run = run
                 self._node.in_background(lambda: self._carry_out(run))
@@ -164,14 +164,14 @@ class Corrector:
         return ""
 
     def _replan(self) -> str:
-        """Has the task judged again if a person has helped or the plan has lapsed, and says so."""
+        """Starts replanning if a person has helped or the plan has lapsed. Returns the reply."""
         assert self._plan is not None
         if self._is(CorrectionState.WAITING):
-            self._become(CorrectionState.DONE)
+            self._set_state(CorrectionState.DONE)
             self._mark(Mark.TASK_END)
             return "Planning the rest afresh; it will need its own approval."
         if self._is(CorrectionState.PROPOSED) and (reason := self._reason_to_lapse()):
-            self._become(CorrectionState.LAPSED, reason)
+            self._set_state(CorrectionState.LAPSED, reason)
             self._needs_replanning = True
         if not self._needs_replanning or self._latest.staleness():
             return ""
@@ -201,7 +201,7 @@ class Corrector:
         with self._lock:
             if not run.keeps_task and state is CorrectionState.WAITING:
                 state, reason = CorrectionState.STOPPED, CANCELLED.message
-            self._become(state, reason)
+            self._set_state(state, reason)
             if state is not CorrectionState.WAITING:
                 self._mark(Mark.TASK_END)
             self._run = None
@@ -223,12 +223,12 @@ class Corrector:
     def _withdraw(self, reason: str) -> None:
         self._needs_replanning = False
         if self._is(CorrectionState.PROPOSED, CorrectionState.WAITING):
-            self._become(CorrectionState.LAPSED, reason)
+            self._set_state(CorrectionState.LAPSED, reason)
 
-    def _become(self, state: CorrectionState, reason: str = "") -> Correction:
+    def _set_state(self, state: CorrectionState, reason: str = "") -> Correction:
         with self._lock:
             assert self._plan is not None
             self._plan = replace(self._plan, state=state, reason=reason)
-            self._announce(self._plan)
+            self._publish_plan(self._plan)
             self._node.get_logger().info(f"Plan {self._plan.plan_id} is {state}. {reason}")
             return self._plan

@@ -13,8 +13,8 @@ from unique_identifier_msgs.msg import UUID
 from reflect_ros.action import ExecuteSkill
 from reflect_ros.model.diagnosis import SkillCall
 from reflect_ros.nodes.support.base import ReflectNode
+from reflect_ros.nodes.support.channel_io import approval_service
 from reflect_ros.nodes.support.jobs import on_executor
-from reflect_ros.nodes.support.skill_serving.approval_watch import approval_service
 from reflect_ros.pipeline.correction_executor import SkillFailure
 from reflect_ros.srv import CheckApproval
 
@@ -24,7 +24,7 @@ RESPONSE_TIME = 5.0
 
 
 class SkillClient:
-    """It vouches for its one goal to any server that asks, until that ends or is cancelled."""
+    """Also serves `check_approval`, which confirms its one goal until that ends or is cancelled."""
 
     def __init__(self, node: ReflectNode) -> None:
         self.name = node.source.execute_skill
@@ -32,7 +32,7 @@ class SkillClient:
         self._client: Any = ActionClient(node, ExecuteSkill, self.name)
         self._timeout = node.settings.execution.step_timeout
         self._under_way: tuple[bytes, Event] | None = None
-        node.create_service(CheckApproval, approval_service(node.source), self._vouch)
+        node.create_service(CheckApproval, approval_service(node.source), self._on_check_approval)
 
     @property
     def is_served(self) -> bool:
@@ -52,7 +52,7 @@ class SkillClient:
             self._node, lambda: self._client.send_goal_async(request, goal_uuid=goal_id)
         )
         if not _finishes(answer, RESPONSE_TIME):
-            # Should the server accept it after all, nobody would be watching.
+            # If the server accepts it later, nothing would supervise it.
             answer.add_done_callback(lambda late: late.result().cancel_goal_async())
             return SkillFailure(f"{self.name} did not answer.")
         goal: Any = answer.result()
@@ -72,7 +72,7 @@ class SkillClient:
             result.message or result.error or "The skill was aborted.", result.error
         )
 
-    def _vouch(self, request: Any, response: Any) -> Any:
+    def _on_check_approval(self, request: Any, response: Any) -> Any:
         under_way = self._under_way
         if under_way is None or under_way[0] != bytes(request.goal_id):
             response.reason = "This goal is not the present step of an approved plan."

@@ -1,4 +1,4 @@
-"""Puts what reaches the scene_graph node back in the order in which it happened."""
+"""The scene_graph node's queue, which orders images and task marks by their stamps."""
 
 import time
 from collections import deque
@@ -9,9 +9,9 @@ from reflect_ros.messages.pairing import ImagePair
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.task import TaskEvent
 
-# Images wait out a pass of the detector. Beyond this many seconds, the oldest give way.
+# Images queue during a detection pass. Those older than this many seconds are dropped.
 LONGEST_WAIT = 0.5
-# Stamps that stand still must not fill the memory.
+# Bounds the queue even if the stamps do not advance.
 IMAGE_BACKLOG = 30
 ROBOT_HISTORY = 500
 
@@ -26,7 +26,7 @@ class Inbox:
         self._arrival = Condition()
 
     def add_pair(self, pair: ImagePair) -> int:
-        """Says how many older pairs were dropped."""
+        """Returns how many older pairs were dropped."""
         with self._arrival:
             waiting = [*self._pairs, pair]
             kept = [

@@ -1,4 +1,4 @@
-"""Finds sensor topics as they appear, and subscribes in the way that their publishers offer."""
+"""Finds sensor topics as they appear, and subscribes with the QoS that their publishers offer."""
 
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -25,8 +25,8 @@ BATCHED, BATCH_PERIOD = (Role.JOINTS, Role.WRENCH), 0.02
 
 
 @dataclass(frozen=True)
-class Offer:
-    """The most that all of a topic's publishers offer. Asking for more would get nothing."""
+class TopicOffer:
+    """The strongest QoS that all of a topic's publishers offer. A stronger one would not match."""
 
     type_name: str
     reliable: bool
@@ -42,7 +42,7 @@ class Offer:
         return QoSProfile(depth=depth, reliability=reliability, durability=durability)
 
 
-def offers(node: Node, source: Source) -> dict[str, Offer]:
+def offers(node: Node, source: Source) -> dict[str, TopicOffer]:
     """The published topics that a graph fed from `source` may read."""
     found = {}
     for topic, _ in node.get_topic_names_and_types():
@@ -52,7 +52,7 @@ def offers(node: Node, source: Source) -> dict[str, Offer]:
             readable = topic.startswith(f"{source.namespace}/")
         if readable and (publishers := node.get_publishers_info_by_topic(topic)):
             profiles = [publisher.qos_profile for publisher in publishers]
-            found[topic] = Offer(
+            found[topic] = TopicOffer(
                 publishers[0].topic_type,
                 all(qos.reliability == ReliabilityPolicy.RELIABLE for qos in profiles),
                 all(qos.durability == DurabilityPolicy.TRANSIENT_LOCAL for qos in profiles),
@@ -60,7 +60,7 @@ def offers(node: Node, source: Source) -> dict[str, Offer]:
     return found
 
 
-class _Unwatched(MutuallyExclusiveCallbackGroup):
+class _PolledGroup(MutuallyExclusiveCallbackGroup):
     """The executor is not woken by these subscriptions: their owner takes the messages."""
 
     def can_execute(self, entity: Any) -> bool:
@@ -70,9 +70,9 @@ class _Unwatched(MutuallyExclusiveCallbackGroup):
 @dataclass
 class _Input:
     role: Role
-    offer: Offer
+    offer: TopicOffer
     subscription: Subscription
-    heard: float
+    last_received: float
 
     def waiting(self) -> Iterator[Any]:
         subscription = self.subscription
@@ -117,7 +117,7 @@ class SensorInputs:
             self._subscribe(topic, wanted[topic], offered[topic])
         self._report(set(wanted.values()))
 
-    def _subscribe(self, topic: str, role: Role, offer: Offer) -> None:
+    def _subscribe(self, topic: str, role: Role, offer: TopicOffer) -> None:
         health = self._node.health
         try:
             message_class = installed_class(offer.type_name)
@@ -129,7 +129,7 @@ class SensorInputs:
             self._receive(self._stamp(message), topic, message)
 
         qos = offer.qos(IMAGE_BACKLOG if role in (Role.COLOR, Role.DEPTH) else BACKLOG)
-        group = _Unwatched() if role in self._batched else None
+        group = _PolledGroup() if role in self._batched else None
         subscription = self._node.create_subscription(
             message_class, topic, receive, qos, callback_group=group
         )
@@ -152,7 +152,7 @@ class SensorInputs:
 
     def _receive(self, stamp: float, topic: str, message: Any) -> None:
         entry, health = self._inputs[topic], self._node.health
-        entry.heard = time.monotonic()
+        entry.last_received = time.monotonic()
         health.tick(topic)
         with health.guard(topic):
             self._node.check_stamp(stamp)
@@ -165,7 +165,7 @@ class SensorInputs:
             topic = getattr(self._chosen, role) or f"{article} {role} topic"
             health.problem(role, f"Waiting for {topic}.")
         for topic, entry in self._inputs.items():
-            silence = time.monotonic() - entry.heard
+            silence = time.monotonic() - entry.last_received
             overdue = silence > self._node.settings.summary.stale_after
             # A recording that has ended is not a fault.
             silent = overdue and entry.role not in OCCASIONAL and self._node.source is Source.LIVE

@@ -1,4 +1,4 @@
-"""Feeds the graph recorded or simulated readings, with a clock, and never outruns it."""
+"""Feeds the graph recorded or simulated readings, with a clock, no faster than it takes them."""
 
 from collections import defaultdict
 from math import inf
@@ -13,7 +13,12 @@ from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import AudioChunk, JointSample, Reading, RgbdFrame
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.nodes.support.channel_io import SETTLING, Outlet, is_task_followed, listen
+from reflect_ros.nodes.support.channel_io import (
+    SETTLING,
+    ChannelPublisher,
+    is_task_followed,
+    listen,
+)
 from reflect_ros.nodes.support.sensors.outputs import (
     AUDIO_TOPICS,
     CAMERA_TOPICS,
@@ -36,7 +41,7 @@ class Pacer:
         self._node = node
         topics = CAMERA_TOPICS + ROBOT_TOPICS + AUDIO_TOPICS
         self._outputs = SensorOutputs(node, topics, source.namespace)
-        self._task = Outlet(node, TASK)
+        self._task = ChannelPublisher(node, TASK)
         self._clock = node.create_publisher(Clock, f"{source.namespace}/clock", 1)
         self._time = -inf
         self._sent: dict[type, float] = defaultdict(lambda: -inf)
@@ -54,12 +59,12 @@ class Pacer:
                 return
 
     def publish(self, item: Reading | TaskEvent) -> None:
-        is_landmark = isinstance(item, RgbdFrame | TaskEvent)
-        if is_landmark:
-            self._await(RgbdFrame, 0.0)
-        self._await(JointSample, ROBOT_SLACK if is_landmark else ROBOT_LEAD)
-        self._await(AudioChunk, 0.0 if isinstance(item, TaskEvent) else AUDIO_LEAD)
-        if item.stamp > self._time + (0 if is_landmark else CLOCK_PERIOD):
+        is_barrier = isinstance(item, RgbdFrame | TaskEvent)
+        if is_barrier:
+            self._wait_for(RgbdFrame, 0.0)
+        self._wait_for(JointSample, ROBOT_SLACK if is_barrier else ROBOT_LEAD)
+        self._wait_for(AudioChunk, 0.0 if isinstance(item, TaskEvent) else AUDIO_LEAD)
+        if item.stamp > self._time + (0 if is_barrier else CLOCK_PERIOD):
             self._time = item.stamp
             self._clock.publish(Clock(clock=to_time(item.stamp)))
         if not isinstance(item, JointSample) or len(item.positions) >= len(ARM_JOINTS):
@@ -69,7 +74,7 @@ class Pacer:
             return
         self._task(item)
         if item.mark in (Mark.STEP_END, Mark.TASK_END):
-            self._await(TaskEvent, 0.0)
+            self._wait_for(TaskEvent, 0.0)
 
     def _on_scene(self, scene: SceneGraph) -> None:
         self._answer(TaskEvent if scene.inspected else RgbdFrame, scene.stamp)
@@ -79,7 +84,7 @@ class Pacer:
             self._answered[kind] = stamp
             self._progress.notify_all()
 
-    def _await(self, kind: type, lead: float) -> None:
+    def _wait_for(self, kind: type, lead: float) -> None:
         due = self._sent[kind] - lead - 1e-4  # Stamps lose a little to rounding on their way.
         with self._progress:
             if not self._progress.wait_for(lambda: self._answered[kind] >= due, GIVE_UP):

@@ -1,4 +1,4 @@
-"""A skill server's side of an approval: it asks the explainer about its goal, again and again.
+"""A skill server's side of an approval: it polls the explainer about the running goal.
 
 A goal does not name its sender, and ROS 2 does not tell a server that a client has died.
 """
@@ -13,16 +13,13 @@ from typing import Any
 
 from reflect_ros.messages.channels import Source
 from reflect_ros.nodes.support.base import ReflectNode
+from reflect_ros.nodes.support.channel_io import approval_service
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.srv import CheckApproval
 
 PERIOD = 0.1
 SILENCE = 2.5
-"""Seconds for which a yes holds, from when it was asked for."""
-
-
-def approval_service(source: Source) -> str:
-    return f"{source.execute_skill}/check_approval"
+"""Seconds for which a confirmation is valid, counted from its request."""
 
 
 @dataclass
@@ -41,7 +38,7 @@ class ApprovalWatch:
         self._client: Any = node.create_client(CheckApproval, approval_service(source))
         self._stop = stop
         self._lease: _Lease | None = None
-        self._questions: deque[Any] = deque()
+        self._requests: deque[Any] = deque()
         node.every(PERIOD, self._ask)
 
     @contextmanager
@@ -64,9 +61,9 @@ class ApprovalWatch:
             return
         answer = self._client.call_async(CheckApproval.Request(goal_id=list(lease.goal_id)))
         answer.add_done_callback(lambda done: self._take(lease, asked, done.result()))
-        self._questions.append(answer)
-        if len(self._questions) > SILENCE / PERIOD:
-            self._client.remove_pending_request(self._questions.popleft())
+        self._requests.append(answer)
+        if len(self._requests) > SILENCE / PERIOD:
+            self._client.remove_pending_request(self._requests.popleft())
 
     def _take(self, lease: _Lease, asked: float, response: Any) -> None:
         if response.approved:

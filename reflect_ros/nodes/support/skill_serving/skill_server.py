@@ -18,7 +18,7 @@ from reflect_ros.nodes.support.jobs import Jobs
 from reflect_ros.nodes.support.latest_scene import LatestScene
 from reflect_ros.nodes.support.skill_serving.approval_watch import ApprovalWatch
 from reflect_ros.robot.arm import Arm, Fault, MotionError
-from reflect_ros.robot.skills.primitives import Skills
+from reflect_ros.robot.skills import Skills
 
 STOPPING_TIME = 3.0
 

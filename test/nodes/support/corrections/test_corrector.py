@@ -23,8 +23,7 @@ from reflect_ros.model.scene import Predicate, Relation, SceneGraph, SceneObject
 from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.task import Mark, Task, TaskEvent
-from reflect_ros.nodes.support.channel_io import Outlet, listen
-from reflect_ros.nodes.support.skill_serving.approval_watch import approval_service
+from reflect_ros.nodes.support.channel_io import ChannelPublisher, approval_service, listen
 from reflect_ros.srv import CheckApproval
 from reflect_ros.summary.history import STAMP_SLACK
 
@@ -52,9 +51,9 @@ class Cell:
         self.graph, self.scene, self.is_blind = graph, scene("table"), False
         self.offers, self.diagnoses = graph.collect(CORRECTION), graph.collect(DIAGNOSIS)
         self.checks, self.marks = graph.collect(STEP_CHECKS), []
-        self._see = Outlet(graph.node, SCENE_GRAPH)
-        self.publish = Outlet(graph.node, TASK)
-        self._report = Outlet(graph.node, ROBOT_EVENTS)
+        self._see = ChannelPublisher(graph.node, SCENE_GRAPH)
+        self.publish = ChannelPublisher(graph.node, TASK)
+        self._report = ChannelPublisher(graph.node, ROBOT_EVENTS)
         self._approvals = graph.node.create_client(CheckApproval, approval_service(Source.LIVE))
         self.task_id, self.after_inspection = "", None
         graph.node.create_timer(0.05, lambda: self.is_blind or self._show(graph.now()))
