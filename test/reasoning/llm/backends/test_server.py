@@ -1,4 +1,4 @@
-"""Real models: the embedded one, and one behind a real server on loopback."""
+"""The client of an OpenAI-compatible server, scripted and real, on loopback."""
 
 import os
 import signal
@@ -10,36 +10,40 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pytest
-from reasoning.llm_inputs import CAPITAL, run
+from reasoning.llm_inputs import CAPITAL, SMALL_MODEL, run
+from reasoning.scripted_server import GOOD, KEY, fails, says
 
+from reflect_ros.model.errors import InputError
 from reflect_ros.model.files.weights import model_folder
+from reflect_ros.model.files.yaml_file import validate
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.reasoning import LlmSettings
-from reflect_ros.reasoning.llm.backends.local import LocalModel
 from reflect_ros.reasoning.llm.backends.request import LlmError
 from reflect_ros.reasoning.llm.backends.server import Server
-from reflect_ros.reasoning.llm.conversation import Conversation
 from reflect_ros.reasoning.reasoner import Reasoner
 
-SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+def test_a_busy_server_is_asked_again(server):
+    assert server.reasoner(fails(429), says(GOOD)).diagnose(run()).explanation == GOOD
 
 
-def test_the_embedded_model_is_converted_and_keeps_to_a_schema():
-    settings = LlmSettings(model=SMALL_MODEL, threads=1, timeout=300)
-    model = LocalModel(settings)
-    assert "Paris" in model.complete(CAPITAL).answer
-    options = {"city": ("Paris", "Rome")}
-    answer = Conversation(model, settings, 1).choose("test", "", CAPITAL.prompt, options)
-    assert answer["city"] in options["city"]
-    with pytest.raises(LlmError, match="cut off"):
-        model.complete(replace(CAPITAL, prompt="Count on: " + "1, 2, 3, " * 9, max_tokens=8))
+def test_a_reasoning_model_gets_its_own_parameters(server):
+    refusal = fails(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.")
+    assert server.reasoner(refusal, says(GOOD)).diagnose(run()).explanation == GOOD
+    assert server.requests[1]["max_completion_tokens"] > 4000
+    assert not {"max_tokens", "temperature"} & server.requests[1].keys()
 
 
-def test_a_model_that_cannot_be_loaded_leaves_the_evidence(tmp_path):
-    (tmp_path / "openvino_model.xml").write_text("not a model")
-    diagnosis = Reasoner(Settings(llm={"model": str(tmp_path)})).diagnose(run())
-    assert diagnosis.failure.cause == "dropped"
-    assert "could not be run here" in diagnosis.limits[0]
+def test_a_prompt_that_was_silently_cut_is_an_overflow(server):
+    server.replies = [says(GOOD, read=2050)]
+    with pytest.raises(LlmError, match="overflowed"):
+        Server(LlmSettings(base_url=server.url)).complete(replace(CAPITAL, prompt="word " * 8000))
+
+
+def test_an_address_may_hold_no_key():
+    with pytest.raises(InputError, match="must hold no key") as refused:
+        validate(Settings, {"llm": {"base_url": f"http://me:{KEY}@127.0.0.1/v1"}}, "cell.yaml")
+    assert KEY not in str(refused.value)
 
 
 def is_listening(port):
