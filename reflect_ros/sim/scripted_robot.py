@@ -35,7 +35,7 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Trial:
+class SimTrial:
     """A scenario in one particular kitchen."""
 
     scenario: Scenario
@@ -43,14 +43,14 @@ class Trial:
     seed: tuple[int, ...]
 
 
-def draw_trial(scenario: Scenario, seed: int) -> Trial:
+def draw_trial(scenario: Scenario, seed: int) -> SimTrial:
     """Draws kitchens until a dry run, without sensors, fails or succeeds as the scenario says.
 
     A dropped apple can land in the very bowl that it was meant for, and that is no failure.
     """
     for draw in count():
         numbers = (seed, zlib.crc32(scenario.name.encode()), draw)
-        trial = Trial(scenario, _with_distractors(scenario.setup, numbers), numbers)
+        trial = SimTrial(scenario, _with_distractors(scenario.setup, numbers), numbers)
         cell = Cell(trial.setup, numbers)
         ScriptedRobot(cell, trial, lambda mark: None).run()
         if truth.goal_holds(cell.world, scenario.task.success) == (scenario.cause is None):
@@ -101,7 +101,7 @@ class OpenLoopArm:
 class ScriptedRobot:
     """Acts on ground truth. All that it passes on are the marks of its task and steps."""
 
-    def __init__(self, cell: Cell, trial: Trial, mark: Callable[[TaskEvent], None]) -> None:
+    def __init__(self, cell: Cell, trial: SimTrial, mark: Callable[[TaskEvent], None]) -> None:
         self._cell, self._scenario, self._mark = cell, trial.scenario, mark
         self._rng = np.random.default_rng((*trial.seed, 2))
         self._skills = Skills(OpenLoopArm(cell), CELL)

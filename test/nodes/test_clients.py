@@ -23,7 +23,7 @@ FETCH = reflect.Task("fetch", "mug is inside robot gripper", plan=(PICK,))
 
 
 class Simulator(BackgroundNode):
-    """Stands in for /clock and the scene_graph node. Time passes only when it is told to."""
+    """Stands in for /clock and the scene_graph node. Time passes only when the test advances it."""
 
     def __init__(self, graph):
         super().__init__("simulator")

@@ -55,9 +55,9 @@ class Run:
         self._publish(event)
         return event
 
-    def task(self, fault=None, film=SUCCESS, alter=list):
+    def task(self, fault=None, recording=SUCCESS, alter=list):
         """The context `fault` lasts through the second step; `alter` changes its readings."""
-        start, opening, picking, *_ = film
+        start, opening, picking, *_ = recording
         self.cell.play(start)
         self.graph.until_watching()
         self.cell.show(start)
@@ -72,7 +72,7 @@ class Run:
         self.cell.show(picking[-1:])
         self.mark(Mark.STEP_END)
         diagnosis = self.graph.answer(self.diagnoses, self.mark(Mark.TASK_END).stamp)
-        assert film is DROP or "proposed" not in [offer.state for offer in self.offers]
+        assert recording is DROP or "proposed" not in [offer.state for offer in self.offers]
         return diagnosis
 
     def stored(self):
@@ -177,7 +177,7 @@ def test_a_failure_is_explained_and_corrected_while_the_llm_stalls_or_dies(run, 
     with run.stalled_llm() as llm:
         if is_killed:
             Thread(target=lambda: llm.stdout.readline() and llm.kill()).start()
-        diagnosis = run.task(film=DROP)
+        diagnosis = run.task(recording=DROP)
         assert (llm.poll() is not None) == is_killed
     failure = diagnosis.failure
     assert (failure.cause, failure.step, diagnosis.explained_by) == ("dropped", 2, "evidence")

@@ -58,8 +58,8 @@ class Rig:
         )
         return self.graph.until(sent.result)
 
-    def _on_feedback(self, news):
-        self.phases.append(news.feedback.phase)
+    def _on_feedback(self, message):
+        self.phases.append(message.feedback.phase)
 
     def finish(self, goal):
         answer = self.graph.until(self.graph.call(goal.get_result_async).result)

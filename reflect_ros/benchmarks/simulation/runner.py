@@ -21,14 +21,14 @@ from reflect_ros.robot.skills import Skills
 from reflect_ros.sim import truth
 from reflect_ros.sim.cell import FRAME_TIME, Cell
 from reflect_ros.sim.scenario import operator_will_do
-from reflect_ros.sim.scripted_robot import PAUSE, ScriptedRobot, Span, Trial
+from reflect_ros.sim.scripted_robot import PAUSE, ScriptedRobot, SimTrial, Span
 
 UNCONFIRMED = "unconfirmed"
 
 
 @dataclass
 class TrialResult:
-    trial: Trial
+    trial: SimTrial
     spans: list[Span] = field(default_factory=list)
     """When the failure truly happened."""
     summaries: list[Summary] = field(default_factory=list)
@@ -49,7 +49,7 @@ class Runner:
         self._summaries: list[Summary] = []
 
     def run(
-        self, trial: Trial, record: Callable[[Reading | TaskEvent], None] | None = None
+        self, trial: SimTrial, record: Callable[[Reading | TaskEvent], None] | None = None
     ) -> TrialResult:
         """`record` is given all that the first attempt sends."""
         result, self._record = TrialResult(trial), record

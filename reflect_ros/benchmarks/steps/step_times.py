@@ -13,13 +13,13 @@ from reflect_ros.recording.task_file import TaskFile
 from reflect_ros.robot.sensing import RobotMonitor
 from reflect_ros.sim.cell import Cell
 from reflect_ros.sim.scenario import Scenario
-from reflect_ros.sim.scripted_robot import ScriptedRobot, Trial, draw_trial
+from reflect_ros.sim.scripted_robot import ScriptedRobot, SimTrial, draw_trial
 
 TOLERANCE = 2.0
 
 
 class JointsOnlyCell(Cell):
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: SimTrial) -> None:
         super().__init__(trial.setup, trial.seed)
         self.samples: list[RobotSample] = []
         self._listener = lambda _: None

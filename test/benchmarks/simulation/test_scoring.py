@@ -1,12 +1,12 @@
 from reflect_ros.benchmarks.simulation.runner import TrialResult
 from reflect_ros.benchmarks.simulation.scoring import report, score
 from reflect_ros.model.diagnosis import Cause, Diagnosis, Failure, FailureKind, Verdict
-from reflect_ros.sim.scripted_robot import Trial
+from reflect_ros.sim.scripted_robot import SimTrial
 from reflect_ros.sim.tasks import SCENARIOS
 
 
 def row(name, diagnosis, reached=False):
-    trial = Trial(SCENARIOS[name], SCENARIOS[name].setup, ())
+    trial = SimTrial(SCENARIOS[name], SCENARIOS[name].setup, ())
     return score(TrialResult(trial, [(4.0, 8.0)], diagnoses=[diagnosis], reached=reached))
 
 
