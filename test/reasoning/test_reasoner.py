@@ -64,8 +64,8 @@ def missed(*paths):
 
 
 def test_the_public_cases(test_data):
-    # Their answers are about a mug and a bowl that no caption shows.
-    assert missed(*test_data.glob("text/*.jsonl")) == ["makeCoffee-6", "storeEgg-4"]
+    # Its answer is about a mug that no caption shows.
+    assert missed(*test_data.glob("text/*.jsonl")) == ["makeCoffee-6"]
 
 
 def test_the_cases_in_other_words():

@@ -36,6 +36,7 @@ from reflect_ros.reasoning.domain import (
 from reflect_ros.reasoning.replay import (
     STOP_EVENTS,
     FaultKind,
+    GroundedStep,
     StepFault,
     Timeline,
     is_on_floor,
@@ -60,6 +61,13 @@ def explain_fault(fault: StepFault, timeline: Timeline) -> Finding:
     return replace(found, evidence=evidence)
 
 
+def is_ambiguous(step: GroundedStep, timeline: Timeline) -> bool:
+    """Whether a step has a vague phrase. If the goal uses it too, any matching object will do."""
+    words = timeline.domain.names.words
+    loose = map(words, ("", *timeline.grounded.stated.phrases))
+    return bool(step.effects) and words(step.vague) not in loose
+
+
 class _FaultAnalysis:
     def __init__(self, fault: StepFault, timeline: Timeline) -> None:
         self.fault, self.timeline = fault, timeline
@@ -79,9 +87,7 @@ class _FaultAnalysis:
             yield self._undone()
         if self.fault.kind is FaultKind.FAILED and self.step.subgoal.error_code in NOT_ALLOWED:
             yield self._given_up()
-        # If the goal uses the step's vague phrase too, any matching object was acceptable.
-        loose = map(self.names.words, ("", *self.timeline.grounded.stated.phrases))
-        if self.step.effects and self.names.words(self.step.vague) not in loose:
+        if is_ambiguous(self.step, self.timeline):
             yield self._ambiguous()
         if self.fault.kind is FaultKind.STOPPED:
             yield self._stopped()

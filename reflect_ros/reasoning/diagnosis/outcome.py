@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reflect_ros.model.diagnosis import Cause
-from reflect_ros.reasoning.diagnosis.execution_faults import explain_fault
-from reflect_ros.reasoning.diagnosis.finding import Finding, actual, finding, past
+from reflect_ros.reasoning.diagnosis.execution_faults import explain_fault, is_ambiguous
+from reflect_ros.reasoning.diagnosis.finding import Finding, actual, evidence_for, finding, past
 from reflect_ros.reasoning.diagnosis.plan_faults import PlanAnalysis
 from reflect_ros.reasoning.diagnosis.recovery import Recovery
 from reflect_ros.reasoning.domain import (
@@ -22,7 +22,7 @@ from reflect_ros.reasoning.replay import FaultKind, GroundedStep, StepFault, Tim
 
 
 def blame_outcome(timeline: Timeline, world: BeliefState, unmet: Sequence[Fact]) -> Finding | None:
-    """Tries an abort, an ungrounded step, the plan, then a rule whose effect did not come."""
+    """Tries an abort, an ungrounded step, the plan, a rule that had no effect, and a vague step."""
     grounded = timeline.grounded
     summary, last = grounded.summary, grounded.steps[-1]
     refuted = [fact for fact in unmet if world.refutes(fact)]
@@ -47,7 +47,9 @@ def blame_outcome(timeline: Timeline, world: BeliefState, unmet: Sequence[Fact])
     if refuted and grounded.unrun:
         text = f"the robot stopped before {grounded.unrun[0]}, so {state}"
         return finding(Cause.OTHER, last, text, refuted[0].things[:1])
-    return _blame_missing_consequence(timeline, world, refuted[0]) if refuted else None
+    if refuted:
+        return _blame_missing_consequence(timeline, world, refuted[0])
+    return next(filter(None, (_blame_vague_place(timeline, world, fact) for fact in unmet)), None)
 
 
 def _no_later_than(last: GroundedStep, found: Finding) -> Finding:
@@ -66,6 +68,33 @@ def _blame_ungrounded_step(
             fault = StepFault(FaultKind.FAILED, step, step.subgoal.end, (fact,), shown)
             return explain_fault(fault, timeline)
     return None
+
+
+def _blame_vague_place(timeline: Timeline, world: BeliefState, wanted: Fact) -> Finding | None:
+    """Blames a step that could mean several places, if its load was then seen in none of them.
+
+    The goal's own place need not have been seen. This holds for captions only: a camera that
+    misses a bowl reports what lies in it as on the table.
+    """
+    grounded, names, slot = timeline.grounded, timeline.domain.names, (wanted.subject, PLACE)
+    later_first = (s for s in reversed(grounded.steps) if s.number >= grounded.summary.first_step)
+    step = next((s for s in later_first if not s.operator or wanted.subject in s.mentions), None)
+    if not (grounded.from_captions and step and is_ambiguous(step, timeline)):
+        return None
+    meant = [f for op in step.interpretations for f in op.effects if world.slot(f) == slot]
+    ends = world.at(slot)
+    is_elsewhere = bool(ends) and all(
+        end.is_relation and world.shows(end) and not names.may_be_alike(end.object, fact.object)
+        for end in ends
+        for fact in meant
+    )
+    is_ruled_out = any(map(world.refutes, meant)) and not any(map(world.truth, meant))
+    if not (wanted in meant and is_elsewhere and is_ruled_out):
+        return None
+    found = explain_fault(
+        StepFault(FaultKind.FAILED, step, step.subgoal.end, step.effects, world), timeline
+    )
+    return replace(found, evidence=(*found.evidence, *evidence_for(world, *ends)))
 
 
 def _blame_plan(timeline: Timeline, world: BeliefState, unmet: Sequence[Fact]) -> Finding | None:
