@@ -1,4 +1,4 @@
-"""A ray-cast table, with a stand-in detector that knows where each object is drawn."""
+"""A ray-cast table with props, and a stand-in detector that knows where each prop is drawn."""
 
 from dataclasses import dataclass, replace
 
@@ -12,6 +12,7 @@ from reflect_ros.model.scene import UPSIDE_DOWN, Target
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.perception.geometry.boxes import mirror_boxes
+from reflect_ros.perception.networks import object_crop
 from reflect_ros.perception.networks.detector import Proposals
 from reflect_ros.perception.perceiver import Perceiver
 
@@ -137,6 +138,11 @@ class RenderedTable:
         return RgbdFrame(
             self.stamp, self._color, depth, CAMERA, self.pose if self.located else None
         )
+
+
+def lamp_crop(color, x):
+    table = RenderedTable(lamp=block("lamp", color, (x, 0, 0)))
+    return object_crop(table.render().color, table.boxes[0][1])
 
 
 def relations(graph):

@@ -30,9 +30,9 @@ class Namer:
         return [reason for kind, reason in self._reasons.items() if kind in missing]
 
     def keep_refusals(self, detections: list[Detection]) -> list[Detection]:
-        """Keeps refusing a name that was refused at a place, until it scores far higher there.
+        """Keeps refusing a name once refused at a place, until it scores far higher there.
 
-        A still object is detected many times, so a wrong name could otherwise pass by chance.
+        A still object is detected many times, so a wrong name could pass once by chance.
         """
 
         def was_refused(found: Detection) -> bool:

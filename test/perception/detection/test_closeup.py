@@ -29,7 +29,7 @@ def test_a_box_comes_back_out_of_a_window():
     assert out_of_window(window, into_window(window, box)) == pytest.approx(box)
 
 
-def test_only_what_is_uncertain_or_stacked_is_doubtful():
+def test_only_what_is_uncertain_or_stacked_needs_a_closeup():
     tray, cup = found("tray", 0.99, 0.1, 0.1, 0.3, 0.3), found("cup", 0.99, 0.15, 0.1, 0.2, 0.2)
     nut, bolt = found("nut", 0.6, 0.5, 0.5, 0.55, 0.55), found("bolt", 0.99, 0.8, 0.8, 0.9, 0.9)
     everything = [tray, cup, nut, bolt]

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
@@ -18,10 +21,22 @@ def test_phrases_are_tokenised_as_transformers_does():
     from transformers import AutoTokenizer
 
     stock = AutoTokenizer.from_pretrained(model_folder(OWL))
-    for phrase in ("a photo of a Dark-Blue bowl", "crème jug, small"):
+    for phrase in ("a photo of a Dark-Blue bowl", "crème jug, small", "who'd  lid"):
         tokens = load_detector(OWL).tokens(phrase)[0]
         assert tokens[tokens > 0].tolist() == stock(phrase)["input_ids"]
     assert load_detector(OWL).tokens("word " * 40).shape == (1, 16)
+
+
+def test_a_later_start_tokenises_without_importing_transformers():
+    load_detector(OWL)
+    program = f"""
+import sys
+from pathlib import Path
+from reflect_ros.perception.networks.runtime import load_tokenizer
+assert load_tokenizer(Path({str(model_folder(OWL))!r})).encode("mug").ids
+assert not {{"torch", "transformers", "open3d"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_the_fast_form_finds_what_the_stock_model_finds(test_data):

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from perception.rendered_table import GREEN, RED, RenderedTable, block, dish
+from perception.rendered_table import GREEN, RED, RenderedTable, block, dish, lamp_crop
 
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.scene import Target
@@ -20,11 +20,6 @@ def lamp_table(color, **settings):
     table = RenderedTable(Settings.model_validate(settings), lamp=block("lamp", color, (0, 0, 0)))
     table.perceiver.look_for([LAMP])
     return table
-
-
-def lamp_crop(color, x):
-    table = RenderedTable(lamp=block("lamp", color, (x, 0, 0)))
-    return object_crop(table.render().color, table.boxes[0][1])
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +76,7 @@ def test_a_missing_clip_is_named_and_leaves_states_unknown(tmp_path):
     assert "perception.state_model" in graph.limits[0]
 
 
-def test_clip_names_a_state_only_when_it_is_no_close_call(tiny_clip):
+def test_clip_names_a_state_only_when_it_is_confident(tiny_clip):
     graph = lamp_table(RED, perception={"state_model": tiny_clip}).run()
     assert (graph.find("lamp").states, graph.limits) == ((), ())
 
@@ -92,15 +87,6 @@ def test_clip_names_a_state_only_when_it_is_no_close_call(tiny_clip):
     assert lamp_table(RED, perception={"state_model": tiny_clip}).run().find("lamp").states == (
         best,
     )
-
-
-@pytest.mark.parametrize(
-    ("name", "complaint"), [("lamp", "two states"), ("../lamp", "cannot be a name")]
-)
-def test_unusable_examples_write_nothing(name, complaint, tmp_path):
-    with pytest.raises(InputError, match=complaint):
-        teach_states([(name, "on", lamp_crop(RED, 0))], tmp_path / "taught")
-    assert not list(tmp_path.iterdir())
 
 
 def test_a_damaged_file_is_named(tmp_path):

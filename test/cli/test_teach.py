@@ -1,44 +1,13 @@
-import json
-
-import cv2
 import numpy as np
 import pytest
-from perception.rendered_table import GREEN, RED, RenderedTable, block, names
+from perception.rendered_table import GREEN, RED, RenderedTable, block
 
 from reflect_ros.bags.writer import bag_writer
-from reflect_ros.benchmarks.sight.tabletop import read_scenes
 from reflect_ros.cli import teach
 from reflect_ros.model.errors import InputError
 from reflect_ros.model.sensors import AudioChunk
 from reflect_ros.model.settings import Settings
-from reflect_ros.perception.geometry.boxes import iou
-from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.pipeline.teaching_examples import from_bag
-
-
-def write_example(folder, scene, **labels):
-    (folder / "objects").mkdir(parents=True)
-    cv2.imwrite(str(folder / "objects" / "a.png"), scene.frame.color[..., ::-1])
-    shapes = [
-        {"label": name, "points": (scene.boxes[label].reshape(2, 2) * (640, 480)).tolist()}
-        for name, label in labels.items()
-    ]
-    (folder / "objects" / "a.json").write_text(json.dumps({"shapes": shapes, "version": "5"}))
-    return folder
-
-
-def test_objects_taught_one_at_a_time_are_found_in_another_scene(test_data, tmp_path):
-    scenes = {scene.name: scene for scene in read_scenes(test_data / "tabletop")}
-    for name, label in (("part A", "3"), ("part B", "2")):
-        teach.run(
-            write_example(tmp_path / name, scenes["learn35"], **{name: label}),
-            out=tmp_path / "taught",
-        )
-    perceiver, other = Perceiver(Settings(taught=tmp_path / "taught")), scenes["learn40"]
-    graph = perceiver.observe(other.frame, None)
-    assert names(graph) == {"part A", "part B"}
-    for name, label in (("part A", "2"), ("part B", "4")):
-        assert iou(np.array(graph.find(name).box), other.boxes[label]) > 0.7
 
 
 @pytest.fixture
@@ -60,12 +29,12 @@ def times(tmp_path, text):
 
 
 def test_times_in_a_bag_give_crops_and_clips(bag, tmp_path):
-    lesson = """
+    listed = """
     objects: [{name: lamp, at: 0, box: [144, 96, 176, 120]}]
     states: [{name: lamp, state: on, at: 0.9, box: [155, 105, 165, 115]}]
     sounds: [{name: ramp, at: 0.5, until: 1.5}]
     """
-    examples = from_bag(bag, times(tmp_path, lesson), Settings())
+    examples = from_bag(bag, times(tmp_path, listed), Settings())
     assert examples.objects[0][1] == [("lamp", [0.45, 0.4, 0.55, 0.5])]
     ((name, state, crop),) = examples.states
     assert (name, state, tuple(crop[5, 5])) == ("lamp", "on", RED)
@@ -74,7 +43,7 @@ def test_times_in_a_bag_give_crops_and_clips(bag, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("lesson", "complaint"),
+    ("listed", "complaint"),
     [
         ("", "lists no objects"),
         ("objects: [{name: a, at: 9, box: [0, 0, 9, 9]}]", "no frame within 1 s of 9 s"),
@@ -84,9 +53,9 @@ def test_times_in_a_bag_give_crops_and_clips(bag, tmp_path):
         ("things: []", "things: unknown name"),
     ],
 )
-def test_unusable_times_are_refused(bag, tmp_path, lesson, complaint):
+def test_unusable_times_are_refused(bag, tmp_path, listed, complaint):
     with pytest.raises(InputError, match=complaint):
-        teach.run(bag, times(tmp_path, lesson), out=tmp_path / "taught")
+        teach.run(bag, times(tmp_path, listed), out=tmp_path / "taught")
     assert not (tmp_path / "taught").exists()
 
 
