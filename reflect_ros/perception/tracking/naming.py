@@ -56,7 +56,7 @@ class Namer:
     def refine_boxes(
         self, view: View, detections: list[Detection], change_mask: Mask
     ) -> list[Detection]:
-        """Detects in close-ups: all changed boxes at first, later only uncertain or crowded ones."""
+        """Detects in close-ups: all changed boxes at first, then only uncertain or crowded ones."""
         is_first = not any(track.named for track in self._memory.tracks)
         subjects = [
             each
