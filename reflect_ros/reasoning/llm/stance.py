@@ -1,8 +1,8 @@
-"""Whether each clause of a failure's explanation stands with the verdict.
+"""Rejects an explanation of a failure that says or implies that the task succeeded.
 
-Good news can be worded in endless ways, so it is not searched for. Instead every clause has to be
-accounted for: it repeats the evidence, tells of a setback, says what was meant to happen, recalls
-a step that worked, or makes a claim that faithfulness.py checks. Any other clause is refused.
+Success can be worded in too many ways to search for. Instead every clause must be of an allowed
+type: it repeats the evidence, reports a setback, states an intention, recalls a step that worked,
+or makes a claim that faithfulness.py checks. Any other clause is rejected.
 """
 
 import re
@@ -19,6 +19,8 @@ _BOUNDARY = re.compile(
     r"[.;:!?](?: |$)|[,()\u2013\u2014]| - |\b(?:and|but|yet|(?:al)?though|however|so|because|"
     r"due to|owing to|while|whereas|despite|since|when|as(?! \w+ed\b))\b"
 )
+_CONTRAST = re.compile(r"\b(?:but|yet|(?:al)?though|however)\b")
+_QUOTATION = re.compile(r'"(.*?)"')
 _UNJUDGED = re.compile(r'".*?"|\d+:\d\d|\bstep \d+|\b(?:in order|not only)\b')
 _DENIAL = re.compile(r"\b(?:not|no|never|nothing|none|neither|nor|without|cannot)\b|n['\u2019]t\b")
 _INABILITY = re.compile(r"\b(?:fail|unable|prevent|imposs|unsucc|instead of|rather than)")
@@ -27,7 +29,7 @@ _INTENTION = re.compile(r"\b(?:should|must|would|need|requir|suppos|meant|intend
 _COMPARISON = re.compile(r"\b(?:where|what|how|like)\b")
 _PURPOSE = re.compile(r"\bto (?!the\b|its\b|an?\b)")
 _WHOLE = re.compile(r"\b(?:goal|task|plan|result|outcome|operation|procedure|all|every)")
-# Between them, these two hold each word of the closed vocabulary that passes judgement.
+# Together, these two match every word in words.yaml that expresses success or failure.
 _ACHIEVEMENT = re.compile(
     r"\b(?:achiev|accomplish|complet|finish|fulfil|satisf|succe|manag|reach|meet|correct|proper|"
     r"perfect|exact)\w*|\b(?:met|done|able|well|work(?:ed|s)?|as \w+ed)\b"
@@ -38,41 +40,48 @@ _FILLERS = stems(
     "a an the this that it its robot robot's then thus hence therefore also as result consequence "
     "at in on to of by for with during is was were be been has had did does which there step"
 )
-# Each states some cause, but only together with other words.
+# Stems of causes in words.yaml that do not, on their own, report a setback.
 _NEUTRAL_STEMS = {
     "not ", "but", "yet", "because", "due to", "still", "remain", "stay", "must", "should",
     "sequence", "taken", "instead", "instead of", "rather than",
 }  # fmt: skip
-# How many words a denial reaches, as in "prevented the robot from completing".
+# How many following words a denial applies to, as in "prevented the robot from completing".
 _REACH = 5
 
 
-def unaccounted(said: str, found: Finding, timeline: Timeline) -> Iterator[str]:
-    """Why clauses of `said`, which is in lower case, cannot stand."""
-    account = _Account.of(found, timeline)
-    is_after_setback = False
-    for clause in _clauses(said):
-        if not account.repeats(clause):
-            if account.contradicts(clause):
+def rejected_clauses(said: str, found: Finding, timeline: Timeline) -> Iterator[str]:
+    """The reason for each rejected clause of `said`, which is in lower case."""
+    checker = _ClauseChecker.of(found, timeline)
+    is_after_setback = was_setback = False
+    for clause, is_contrast in _contrasted(checker.unquoted(said)):
+        if not checker.repeats(clause):
+            if checker.contradicts(clause) or (
+                was_setback and is_contrast and not checker.concedes(clause)
+            ):
                 yield f'it says that the task succeeded, or makes light of it: "{clause}"'
-            elif not account.explains(clause, is_after_setback):
+            elif not checker.explains(clause, is_after_setback):
                 yield f'the evidence does not bear out "{clause}"'
-        is_after_setback |= bool(account.setback.search(clause))
+        was_setback = bool(checker.setback.search(clause))
+        is_after_setback |= was_setback
 
 
 @dataclass(frozen=True)
-class _Account:
+class _ClauseChecker:
+    """Classifies clauses against one finding."""
+
     timeline: Timeline
-    told: list[str]
+    stated: list[str]
     """The clauses of the finding and its evidence."""
     worked: list[str]
-    """The steps that did what they say."""
+    """The text of each step that worked."""
     setback: re.Pattern[str]
+    quotable: list[str]
+    """The finding, its evidence and the steps."""
 
     @classmethod
-    def of(cls, found: Finding, timeline: Timeline) -> "_Account":
+    def of(cls, found: Finding, timeline: Timeline) -> "_ClauseChecker":
         failure = found.failure
-        texts = (found.explanation, *(item.text for item in found.evidence))
+        texts = [plain(found.explanation), *(plain(item.text) for item in found.evidence)]
         worked = [
             plain(step.subgoal.action)
             for step in timeline.grounded.steps
@@ -81,17 +90,30 @@ class _Account:
         events = [stem for group in vocabulary()["events"] for stem in group]
         causes = set(vocabulary()["causes"][failure.cause]) - _NEUTRAL_STEMS
         setback = re.compile(f"{_SETBACK}|{any_of((*events, *sorted(causes)))}")
-        return cls(timeline, [c for text in texts for c in _clauses(plain(text))], worked, setback)
+        stated = [clause for text in texts for clause in _clauses(text)]
+        steps = (plain(step.subgoal.action) for step in timeline.grounded.steps)
+        return cls(timeline, stated, worked, setback, [*texts, *steps])
+
+    def unquoted(self, said: str) -> str:
+        """Removes true quotations. Other quoted words are the model's own, so they are kept."""
+
+        def judged(quotation: re.Match[str]) -> str:
+            is_quoted = any(plain(quotation[1]).strip(",") in text for text in self.quotable)
+            return "" if is_quoted else quotation[1]
+
+        return _QUOTATION.sub(judged, said)
 
     def repeats(self, clause: str) -> bool:
         words, is_denied = _content(clause), bool(_DENIAL.search(clause))
-        sources = (told for told in self.told if bool(_DENIAL.search(told)) == is_denied)
+        sources = (stated for stated in self.stated if bool(_DENIAL.search(stated)) == is_denied)
         if _ACHIEVEMENT.search(clause) or (is_denied and self.setback.search(clause)):
-            return any(words == _content(told) for told in sources)  # A part may say the opposite.
-        return not words or any(words <= _content(told) for told in sources)
+            return any(
+                words == _content(stated) for stated in sources
+            )  # A part may say the opposite.
+        return not words or any(words <= _content(stated) for stated in sources)
 
     def contradicts(self, clause: str) -> bool:
-        """It denies a setback, or reports an achievement other than a step's that worked."""
+        """Whether it denies a setback, or reports success of anything but a step that worked."""
         if any(_governs(_DENIAL, found) for found in self.setback.finditer(clause)):
             return True
         is_reported = (
@@ -99,6 +121,11 @@ class _Account:
             for found in _ACHIEVEMENT.finditer(clause)
         )
         return any(is_reported) and not self._recalls_a_step(clause)
+
+    def concedes(self, clause: str) -> bool:
+        """Whether it may follow a setback after "but", which otherwise implies success."""
+        is_claim = any(claims(self._with_subject(clause), self.timeline.domain))
+        return is_claim or self._recalls_a_step(clause) or bool(_INABILITY.search(clause))
 
     def explains(self, clause: str, is_after_setback: bool) -> bool:
         domain = self.timeline.domain
@@ -109,7 +136,7 @@ class _Account:
             or _INABILITY.search(clause)
             or (_DENIAL.search(clause) and (is_denied_achievement or not _WHOLE.search(clause)))
             or (is_anchored and _INTENTION.search(clause) and not _COMPARISON.search(clause))
-            # After the setback, "went on to put it in the bowl" would be a deed and no purpose.
+            # After the setback, "went on to put it in the bowl" is an action, not a purpose.
             or (is_anchored and _PURPOSE.search(clause) and not is_after_setback)
             or self._recalls_a_step(clause)
             or any(claims(self._with_subject(clause), domain))
@@ -120,7 +147,7 @@ class _Account:
         return bool(words) and any(words <= _content(step) for step in self.worked)
 
     def _with_subject(self, clause: str) -> str:
-        """Whichever object it carries over from an earlier clause, it is as much a claim."""
+        """Prefixes any object, so that a clause with an implicit subject parses as a claim."""
         return f"{next(iter(self.timeline.domain.names.objects), '')} {clause}"
 
 
@@ -129,8 +156,15 @@ def _clauses(text: str) -> list[str]:
     return [" ".join(part.split()) for part in parts if part.strip()]
 
 
+def _contrasted(text: str) -> Iterator[tuple[str, bool]]:
+    """Each clause, and whether a word such as "but" introduces it."""
+    for number, part in enumerate(_CONTRAST.split(text)):
+        for index, clause in enumerate(_clauses(part)):
+            yield clause, bool(number and not index)
+
+
 def _content(clause: str) -> set[str]:
-    """Its stems without fillers, and with one spelling for those that say the same."""
+    """The clause's stems without filler words, with synonyms mapped to one stem."""
     words = re.findall(r"\w+", _DENIAL.sub("", clause))
     alike = (
         next(iter(group_of(word, "alike") or group_of(word, "events")), word) for word in words
@@ -139,7 +173,7 @@ def _content(clause: str) -> set[str]:
 
 
 def _governs(governor: re.Pattern[str], word: re.Match[str]) -> bool:
-    """An adverb may come at the end of its clause, however far from the denial."""
+    """Whether `governor` occurs shortly before the word, or anywhere before an adverb."""
     before = word.string[: word.start()].split()
     is_adverb = word[0].endswith("ly") or word[0].startswith("as ")
     return bool(governor.search(" ".join(before if is_adverb else before[-_REACH:])))

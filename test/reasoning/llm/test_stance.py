@@ -58,9 +58,14 @@ def explain():
         ", but it made no difference.",
         ", and the robot picked it up again.",
         ", but the apple is where it should be.",
+        '. "Task completed successfully."',
+        ', but "the goal was met".',
+        ", but the drop was intended.",
+        ", but the error was not important.",
+        ", but there is nothing to correct.",
     ],
 )
-def test_good_news_after_the_failure_is_refused(explain, ending):
+def test_a_claim_of_success_after_the_failure_is_refused(explain, ending):
     assert explain(DROPPED + ending).explained_by is Author.EVIDENCE
 
 
@@ -72,10 +77,12 @@ def test_good_news_after_the_failure_is_refused(explain, ending):
         f"{DROPPED}, preventing it from completing the task.",
         f"{DROPPED} while attempting to put it in the bowl, and was unable to finish.",
         f"{DROPPED}, so it did not land in the bowl as intended.",
+        f"{DROPPED}, but failed to pick it up again.",
+        f'{DROPPED} during "put apple in bowl".',
         "The robot picked up the apple correctly, but it slipped and landed on the table.",
     ],
 )
-def test_bad_news_in_other_words_is_shown(explain, text):
+def test_a_failure_in_other_words_is_shown(explain, text):
     diagnosis = explain(text)
     assert diagnosis.explanation == text, diagnosis.limits
 

@@ -6,11 +6,12 @@ If it fails, the last line of its standard error says why.
 
 import sys
 from pathlib import Path
+from typing import cast
 
 import nncf
 import openvino
 from openvino_tokenizers import convert_tokenizer
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedModel
 from transformers.exporters.exporter_openvino import OpenVINOConfig, OpenVINOExporter
 from transformers.exporters.utils import decompose_for_generation
 
@@ -37,7 +38,8 @@ def export(source: Path, target: Path) -> None:
     inputs = dict(tokenizer(SAMPLES, return_tensors="pt", return_token_type_ids=False))
     # A decoding step that takes many tokens can also read the prompt, so one graph is enough.
     step, step_inputs = decompose_for_generation(model, inputs, multi_token_decode=True)["decode"]
-    graph = OpenVINOExporter().export(step, step_inputs, OpenVINOConfig(dynamic=True)).program
+    config = OpenVINOConfig(dynamic=True)
+    graph = OpenVINOExporter().export(cast(PreTrainedModel, step), step_inputs, config).program
     # These ask for the checkpoint's precision, usually bfloat16, which many CPUs lack.
     del graph.rt_info["runtime_options"]
     openvino.save_model(nncf.compress_weights(graph), target / "openvino_model.xml")

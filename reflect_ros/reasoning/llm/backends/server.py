@@ -1,4 +1,4 @@
-"""Any OpenAI-compatible server."""
+"""The backend for any OpenAI-compatible server."""
 
 import asyncio
 import base64
@@ -19,7 +19,7 @@ from reflect_ros.reasoning.llm.backends.request import (
 )
 from reflect_ros.reasoning.llm.backends.transport import http_client
 
-# Room for hidden thoughts, when a server turns out to hold a reasoning model unannounced.
+# Tokens for hidden reasoning, if the server has a reasoning model and llm.thinking_tokens is 0.
 DEFAULT_THINKING_TOKENS = 4000
 # Our estimate runs high, but never twice too high: a server that read less has cut the prompt.
 LEAST_SHARE_READ = 0.45
@@ -68,7 +68,7 @@ class Server:
     def complete(self, request: Request) -> Exchange:
         timeout = self._settings.timeout
         try:
-            # The client's own timeout is for each read, which a dripping server never reaches.
+            # The client's own timeout is for each read, so a slow stream never trips it.
             reply = asyncio.run(asyncio.wait_for(self._ask(request), timeout))
         except (TimeoutError, openai.APITimeoutError):
             raise LlmDownError(f"no answer within {timeout:g} s (llm.timeout)") from None
@@ -122,7 +122,7 @@ class Server:
             body["max_completion_tokens"] = request.max_tokens + (
                 thinking or DEFAULT_THINKING_TOKENS
             )
-        else:  # Ollama ignores max_completion_tokens, and its temperature is 1 unless told.
+        else:  # Ollama ignores max_completion_tokens, and its temperature defaults to 1.
             body |= {"max_tokens": request.max_tokens + thinking, "temperature": 0}
         if request.schema:
             schema = {"name": "answer", "schema": request.schema, "strict": True}

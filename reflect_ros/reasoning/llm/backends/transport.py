@@ -1,4 +1,4 @@
-"""HTTP that goes to the named server alone, and takes no more from it than a reply needs."""
+"""An HTTP client that contacts only the configured server, and limits the size of replies."""
 
 import os
 import ssl
@@ -48,7 +48,7 @@ def _tls() -> ssl.SSLContext:
 
 
 async def _cut_short(response: Any) -> None:
-    """An endless body would fill the memory long before the timeout."""
+    """Truncates the body. An endless one would fill the memory long before the timeout."""
     body = bytearray()
     async for part in response.stream:
         body += part
