@@ -177,7 +177,7 @@ class TimeCheck:
         return index == 0 or self._holds(strokes[index - 1], min(opening.stamp, until))
 
     def _is_task_complete(self, ends: Sequence[float], windows: list[Span]) -> bool:
-        """The arm pauses at each end, and the last step brings it back home, empty-handed.
+        """The arm pauses at each end, and is back home, empty-handed, before the next stroke.
 
         Whatever follows is then other work, and no step of this task may claim its strokes.
         """
@@ -187,9 +187,11 @@ class TimeCheck:
         end = ends[-1]
         strokes = [stroke for stroke in self.activity.strokes if stroke.stamp <= end]
         is_holding = strokes and strokes[-1].direction == CLOSE and self._holds(strokes[-1], end)
+        following = next((s.stamp for s in self.activity.strokes if s.stamp > end), end)
         away = self._distances(Span(self.span.start, end))
+        nearest = self._distances(Span(self.span.start, following))[len(away) - 1 :].min()
         last_trip = self._distances(Span(*[self.span.start, *ends][-2:])).max()
-        is_back = away[-1] < HOME * away.max() < last_trip and last_trip > WORK
+        is_back = nearest < HOME * away.max() < last_trip and last_trip > WORK
         return bool(is_back and all(map(self._pauses, ends)) and not is_holding)
 
     def _distances(self, span: Span) -> NDArray[np.float64]:

@@ -11,6 +11,8 @@ LATER_GRIP = {30 + time: opening for time, opening in FINGERS.items()}
 MISSED = {5.5: 1, 6: 0}
 DROPPED = {"fingers": {5.5: 1, 6: 0.5, 15: 0.5, 15.2: 0, 27: 0, 27.5: 1}, "slip": 15}
 STUCK = {0: 1}
+# The task ends with the arm raised over the sink. It goes home only for the next piece of work.
+HOME_LATER = WORK_AFTER | {"path": dict(sorted((WORK_AFTER["path"] | {24: 1.5, 27: 1.5}).items()))}
 
 
 @pytest.mark.parametrize(
@@ -65,6 +67,7 @@ def test_minutes_are_refused_for_steps_that_the_library_lacks(options):
         {"fingers": {5.5: 1, 6: 0.5, 8: 0.5, 8.3: 1}},  # It lets go on its way up.
         WORK_AFTER | {"fingers": FINGERS | LATER_GRIP},
         WORK_AFTER | {"fingers": LATER_GRIP},  # It never closed in this task.
+        HOME_LATER | {"fingers": LATER_GRIP},
         WORK_AFTER | {"fingers": MISSED | {29: 0} | LATER_GRIP},
         {"fingers": FINGERS | {19.5: 0.5, 27: 0.5, 28: 1}, "stop": 14},
     ],
