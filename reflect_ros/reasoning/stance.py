@@ -19,6 +19,8 @@ _BOUNDARY = re.compile(
     r"[.;:!?](?: |$)|[,()\u2013\u2014]| - |\b(?:and|but|yet|(?:al)?though|however|so|because|"
     r"due to|owing to|while|whereas|despite|since|when|as(?! \w+ed\b))\b"
 )
+_CONTRAST = re.compile(r"\b(?:but|yet|(?:al)?though|however)\b")
+_QUOTATION = re.compile(r'"(.*?)"')
 _UNJUDGED = re.compile(r'".*?"|\d+:\d\d|\bstep \d+|\b(?:in order|not only)\b')
 _DENIAL = re.compile(r"\b(?:not|no|never|nothing|none|neither|nor|without|cannot)\b|n['\u2019]t\b")
 _INABILITY = re.compile(r"\b(?:fail|unable|prevent|imposs|unsucc|instead of|rather than)")
@@ -50,14 +52,17 @@ _REACH = 5
 def unaccounted(said: str, found: Finding, timeline: Timeline) -> Iterator[str]:
     """Why clauses of `said`, which is in lower case, cannot stand."""
     account = _Account.of(found, timeline)
-    is_after_setback = False
-    for clause in _clauses(said):
+    is_after_setback = was_setback = False
+    for clause, is_contrast in _contrasted(account.unquoted(said)):
         if not account.repeats(clause):
-            if account.contradicts(clause):
+            if account.contradicts(clause) or (
+                was_setback and is_contrast and not account.concedes(clause)
+            ):
                 yield f'it says that the task succeeded, or makes light of it: "{clause}"'
             elif not account.explains(clause, is_after_setback):
                 yield f'the evidence does not bear out "{clause}"'
-        is_after_setback |= bool(account.setback.search(clause))
+        was_setback = bool(account.setback.search(clause))
+        is_after_setback |= was_setback
 
 
 @dataclass(frozen=True)
@@ -68,11 +73,13 @@ class _Account:
     worked: list[str]
     """The steps that did what they say."""
     setback: re.Pattern[str]
+    quotable: list[str]
+    """The finding, its evidence and the steps."""
 
     @classmethod
     def of(cls, found: Finding, timeline: Timeline) -> "_Account":
         failure = found.failure
-        texts = (found.explanation, *(item.text for item in found.evidence))
+        texts = [plain(found.explanation), *(plain(item.text) for item in found.evidence)]
         worked = [
             plain(step.subgoal.action)
             for step in timeline.episode.steps
@@ -81,7 +88,18 @@ class _Account:
         events = [stem for group in vocabulary()["events"] for stem in group]
         causes = set(vocabulary()["causes"][failure.cause]) - _NEUTRAL_STEMS
         setback = re.compile(f"{_SETBACK}|{any_of((*events, *sorted(causes)))}")
-        return cls(timeline, [c for text in texts for c in _clauses(plain(text))], worked, setback)
+        told = [clause for text in texts for clause in _clauses(text)]
+        steps = (plain(step.subgoal.action) for step in timeline.episode.steps)
+        return cls(timeline, told, worked, setback, [*texts, *steps])
+
+    def unquoted(self, said: str) -> str:
+        """Words in quotation marks that quote nothing are the model's own, and are judged."""
+
+        def judged(quotation: re.Match[str]) -> str:
+            is_quoted = any(plain(quotation[1]).strip(",") in text for text in self.quotable)
+            return "" if is_quoted else quotation[1]
+
+        return _QUOTATION.sub(judged, said)
 
     def repeats(self, clause: str) -> bool:
         words, is_denied = _content(clause), bool(_DENIAL.search(clause))
@@ -99,6 +117,11 @@ class _Account:
             for found in _ACHIEVEMENT.finditer(clause)
         )
         return any(is_reported) and not self._recalls_a_step(clause)
+
+    def concedes(self, clause: str) -> bool:
+        """What is set against a setback is good news, so only a checked fact may be."""
+        is_claim = any(claims(self._with_subject(clause), self.timeline.domain))
+        return is_claim or self._recalls_a_step(clause) or bool(_INABILITY.search(clause))
 
     def explains(self, clause: str, is_after_setback: bool) -> bool:
         domain = self.timeline.domain
@@ -127,6 +150,13 @@ class _Account:
 def _clauses(text: str) -> list[str]:
     parts = _BOUNDARY.split(_UNJUDGED.sub("", text))
     return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _contrasted(text: str) -> Iterator[tuple[str, bool]]:
+    """Each clause, and whether it is set against the one before."""
+    for number, part in enumerate(_CONTRAST.split(text)):
+        for index, clause in enumerate(_clauses(part)):
+            yield clause, bool(number and not index)
 
 
 def _content(clause: str) -> set[str]:

@@ -58,6 +58,11 @@ def explain():
         ", but it made no difference.",
         ", and the robot picked it up again.",
         ", but the apple is where it should be.",
+        '. "Task completed successfully."',
+        ', but "the goal was met".',
+        ", but the drop was intended.",
+        ", but the error was not important.",
+        ", but there is nothing to correct.",
     ],
 )
 def test_good_news_after_the_failure_is_refused(explain, ending):
@@ -72,6 +77,8 @@ def test_good_news_after_the_failure_is_refused(explain, ending):
         f"{DROPPED}, preventing it from completing the task.",
         f"{DROPPED} while attempting to put it in the bowl, and was unable to finish.",
         f"{DROPPED}, so it did not land in the bowl as intended.",
+        f"{DROPPED}, but failed to pick it up again.",
+        f'{DROPPED} during "put apple in bowl".',
         "The robot picked up the apple correctly, but it slipped and landed on the table.",
     ],
 )
