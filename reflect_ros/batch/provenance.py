@@ -89,10 +89,16 @@ def _named_files(value: Any) -> Iterator[str]:
         for item in value.values() if isinstance(value, dict) else value:
             yield from _named_files(item)
     elif isinstance(value, Path):
-        yield contents_digest(sorted(value.rglob("*.npz")) if value.is_dir() else [value])
+        yield contents_digest(_files_in(value, "*.npz") if value.is_dir() else [value])
     elif isinstance(value, str) and value.startswith("/"):  # A model's folder: too large to read.
-        files = sorted(path for path in Path(value).glob("[!.]*") if path.is_file())
+        files = _files_in(Path(value), "*")
         yield _digest([(path.name, path.stat().st_size, path.stat().st_mtime) for path in files])
+
+
+def _files_in(folder: Path, pattern: str) -> list[Path]:
+    """And in its subfolders, which may be links: `rglob` would not follow those."""
+    found = (*folder.glob(f"[!.]{pattern}"), *folder.glob(f"[!.]*/[!.]{pattern}"))
+    return sorted(path for path in found if path.is_file())
 
 
 def _digest(value: object) -> str:

@@ -113,6 +113,15 @@ def test_a_row_waits_aside_while_a_file_that_made_it_differs(batch, name):
     assert batch.rows()[0]["results"] == rows[0]["results"]
 
 
+@pytest.mark.parametrize("name", ["taught/states/drawer.npz", "model/1_Pooling/config.json"])
+def test_an_edit_in_a_linked_subfolder_makes_a_row_stale(batch, tmp_path, name):
+    file = batch.folder / name
+    file.parent.symlink_to(tmp_path)
+    assert batch.resume() == []
+    file.write_text("edited")
+    assert batch.resume() == ["run"]
+
+
 def test_other_code_or_another_revision_of_a_model_makes_a_row_stale(batch, monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setattr(provenance, "PACKAGE", tmp_path)
