@@ -16,6 +16,7 @@ PRIVATE_DOMAINS = range(215, 233)
 
 
 def run(
+    context: typer.Context,
     scenario: Annotated[str | None, typer.Argument(help="Such as boil-water/occupied.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Varies the kitchen.")] = 0,
     config: Annotated[
@@ -25,7 +26,7 @@ def run(
     list_all: Annotated[bool, typer.Option("--list", help="Name the scenarios.")] = False,
 ) -> None:
     """Watch a simulated UR5e fail, learn why, and recover. Exits 0 if the goal is confirmed."""
-    from reflect_ros.recording.files import claim_folder
+    from reflect_ros.recording.files import new_folder
     from reflect_ros.sim.config import sim_settings
     from reflect_ros.sim.tasks import DEMO, SCENARIOS, find_scenario
 
@@ -35,7 +36,7 @@ def run(
     chosen = find_scenario(scenario or DEMO)
     settings = sim_settings(config)
     folder = out or Path(tempfile.mkdtemp(prefix="reflect_demo_"))
-    claim_folder(folder)
+    context.with_resource(new_folder(folder))
     keep_to_this_machine()
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)

@@ -3,6 +3,8 @@ import json
 from command import reflect
 from graph import NO_LLM
 
+from reflect_ros.recording.files import new_folder
+
 
 def test_the_launched_graph_explains_a_drop_and_recovers(tmp_path):
     overrides, out = tmp_path / "no_llm.yaml", tmp_path / "demo"
@@ -20,6 +22,12 @@ def test_the_launched_graph_explains_a_drop_and_recovers(tmp_path):
         "explain", out / "bag", "--config", out / "cell.yaml", "--json", "--out", out / "x"
     )
     assert json.loads(again.stdout)["failure"]["cause"] == "dropped"
+
+
+def test_a_folder_that_another_run_has_just_claimed_is_refused(tmp_path):
+    with new_folder(tmp_path):
+        demo = reflect("demo", "--out", tmp_path)
+    assert demo.returncode == 2 and "another run is writing" in demo.stderr
 
 
 def test_an_unknown_scenario_starts_nothing():
