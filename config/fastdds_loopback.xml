@@ -27,6 +27,11 @@
         </userTransports>
         <useBuiltinTransports>false</useBuiltinTransports>
         <builtin>
+          <!-- Other programs' multicast goes unheard, so they find us only by this announcement.
+               It must come within the second for which the doctor and the simulator look. -->
+          <discovery_config>
+            <leaseAnnouncement><sec>0</sec><nanosec>500000000</nanosec></leaseAnnouncement>
+          </discovery_config>
           <!-- A locator of our own keeps Fast DDS from listening to multicast. -->
           <metatrafficUnicastLocatorList>
             <locator><udpv4><address>127.0.0.1</address></udpv4></locator>

@@ -1,7 +1,11 @@
+from xml.etree import ElementTree
+
 import pytest
 
 from reflect_ros.launching.confinement import OLD_PROFILE, PROFILE, RANGE, confinement
 from reflect_ros.launching.graph import describe
+from reflect_ros.nodes.presence import DISCOVERY
+from reflect_ros.nodes.sampling import DISCOVERY_SECONDS
 
 SOURCED = {RANGE: "SUBNET", "ROS_VERSION": "2", "ROS_DISTRO": "kilted"}
 
@@ -14,6 +18,12 @@ def test_where_nothing_was_chosen_dds_listens_on_loopback_alone(environ):
     confined = confinement(environ)
     assert confined[PROFILE].endswith("fastdds_loopback.xml")
     assert confinement(environ | confined) == {}
+
+
+def test_a_confined_node_announces_itself_while_the_doctor_or_a_simulation_still_looks():
+    period = ElementTree.parse(confinement({})[PROFILE]).find(".//{*}leaseAnnouncement")
+    seconds = int(period.findtext("{*}sec")) + int(period.findtext("{*}nanosec")) / 1e9
+    assert 2 * seconds <= min(DISCOVERY, DISCOVERY_SECONDS)
 
 
 def test_jazzy_is_given_the_profile_under_the_name_that_it_reads():
