@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
-from math import inf, tau
+from math import inf, radians, remainder, tau
 
 from reflect_ros.model.sense_fault import Sense, SenseFault
 
@@ -20,7 +20,10 @@ class JumpCheck:
         self.fault: SenseFault | None = None
 
     def add(self, stamp: float, positions: Mapping[str, float]) -> None:
-        if any(self._is_jump(stamp, *joint) for joint in positions.items()):
+        # Angles in degrees are for the camera to confirm, and must not pass for jumps.
+        values = (*positions.values(), *(position for _, position in self._latest.values()))
+        unit = radians(1) if max(map(abs, values), default=0) > 2 * tau else 1
+        if any(self._is_jump(stamp, *joint, unit) for joint in positions.items()):
             self._jumps.append(stamp)
         self._latest |= {name: (stamp, position) for name, position in positions.items()}
         if stamp - self._jumps[-1] > WINDOW:
@@ -33,7 +36,7 @@ class JumpCheck:
             fix = "Stop the other publisher, often joint_state_publisher, or set topics.joints."
             self.fault = SenseFault(self._jumps[0], self._sense, cause, fix)
 
-    def _is_jump(self, stamp: float, name: str, position: float) -> bool:
+    def _is_jump(self, stamp: float, name: str, position: float, unit: float) -> bool:
         then, before = self._latest.get(name, (stamp, position))
-        turned = abs((position - before + tau / 2) % tau - tau / 2)  # Some drivers wrap angles.
+        turned = abs(remainder(unit * (position - before), tau))  # Some drivers wrap angles.
         return turned > self._slack + self._top_speed * abs(stamp - then)

@@ -119,9 +119,7 @@ class RobotMonitor:
         knuckle = positions.pop(robot.gripper_joint, None)
         if positions and self._in_order("arm", sample.stamp):
             self._joints.update(positions)
-            # Angles in degrees are for the camera to confirm, and must not pass for jumps.
-            unit = math.radians(1) if max(map(abs, positions.values())) > math.tau else 1
-            self._arm_jumps.add(sample.stamp, {name: unit * q for name, q in positions.items()})
+            self._arm_jumps.add(sample.stamp, positions)
         was_silent = self._breaks_silence("gripper", sample.stamp)
         if knuckle is None or not self._in_order("gripper", sample.stamp):
             return None
