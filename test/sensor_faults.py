@@ -77,6 +77,20 @@ def joints_stamped_later(seconds):
     return alter
 
 
+def gripper_stamped_later(seconds):
+    def alter(readings):
+        samples = [each for each in readings if isinstance(each, JointSample)]
+        stamps = np.array([each.stamp for each in samples]) + seconds
+        knuckle = np.array([each.positions[KNUCKLE] for each in samples])
+        for each in readings:
+            if isinstance(each, JointSample):
+                position = float(np.interp(each.stamp, stamps, knuckle))
+                each = replace(each, positions={**each.positions, KNUCKLE: position})
+            yield each
+
+    return alter
+
+
 def second_publisher(names):
     """It sends zeros, at a third of the driver's rate."""
 

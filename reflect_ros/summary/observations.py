@@ -110,7 +110,7 @@ class Observations:
         summary = trusted(summary, self._outages.between(summary.stamp, summary.end))
         scenes = (summary.final_scene, *(frame.scene for frame in summary.keyframes[::-1]))
         last = next(filter(None, scenes), None)
-        if last and last.unchecked and not summary.sense_faults:
+        if last and last.unchecked and not any(fault.blinds for fault in summary.sense_faults):
             return replace(summary, limits=(*summary.limits, last.unchecked))
         return summary
 

@@ -1,16 +1,17 @@
 """When each sense was at fault, and a summary without what it reported then."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
 from reflect_ros.model.robot import GRIPPER_EVENTS, Grip
-from reflect_ros.model.scene import SceneGraph
+from reflect_ros.model.scene import UNKNOWN_OBJECT, SceneGraph
 from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.model.summary import Keyframe, Subgoal, Summary, clock
 from reflect_ros.summary.captions import caption
 
-MOST_NAMED = 5  # A flapping sense must not bury the other limits.
+MOST_NAMED = 5  # For each sense, since one that flaps must not bury the other limits.
 
 
 @dataclass
@@ -63,10 +64,10 @@ class Outages:
 def trusted(summary: Summary, outages: Sequence[Outage]) -> Summary:
     if not outages:
         return summary
-    start, named = summary.stamp, outages[-MOST_NAMED:]
+    start, named = summary.stamp, _named(outages)
     limits = [f"{e.fault.finding(e.period(start, summary.end))} {e.fault.fix}" for e in named]
     if more := len(outages) - len(named):
-        limits.append(f"A sense did not count {more} more times before that.")
+        limits.append(f"A sense did not count {more} more times in between.")
     return replace(
         summary,
         keyframes=tuple(_keyframes(summary, outages)),
@@ -75,6 +76,15 @@ def trusted(summary: Summary, outages: Sequence[Outage]) -> Summary:
         limits=tuple(dict.fromkeys((*limits, *summary.limits))),
         sense_faults=tuple(outage.fault for outage in named if not outage.fault.repaired),
     )
+
+
+def _named(outages: Sequence[Outage]) -> list[Outage]:
+    """Of each sense its first fault, from which it is in doubt, and its latest."""
+    kinds = defaultdict(list)
+    for outage in outages:
+        kinds[outage.fault.sense, outage.fault.repaired].append(outage)
+    unnamed = [outage for alike in kinds.values() for outage in alike[1 : 1 - MOST_NAMED]]
+    return [outage for outage in outages if outage not in unnamed]
 
 
 def _identity(fault: SenseFault) -> tuple[Sense, int, bool]:
@@ -109,6 +119,8 @@ def _scene(scene: SceneGraph | None, stamp: float, outages: Sequence[Outage]) ->
         was_known = _identity(fault) in map(_identity, scene.sense_faults)
         if fault.blinds or (fault.repaired and not was_known):
             return None
-        if not was_known:
+        # The fingers told sight what to follow. A load that it cannot name or find was their error.
+        is_misled = scene.grip is Grip.EMPTY or UNKNOWN_OBJECT in scene.held
+        if not fault.repaired and (is_misled or not was_known):
             scene = replace(scene, grip=Grip.UNKNOWN, held="")
     return scene

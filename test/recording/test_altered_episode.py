@@ -12,6 +12,7 @@ from sensor_faults import (
     X_FORWARD,
     frames,
     frozen,
+    gripper_stamped_later,
     joints,
     joints_stamped_later,
     knocked,
@@ -115,6 +116,8 @@ ANSWERED = {
         *("repair", "tenths of a millimetre"),
     ),
     "gripper stuck open": (stuck([KNUCKLE]), "gripper does not count", "carried"),
+    "gripper early": (gripper_stamped_later(-5), "gripper does not count", "early or late"),
+    "gripper late": (gripper_stamped_later(4), "gripper does not count", "early or late"),
     "no /tf_static": (frames(pose=lambda _: None), "not checked", "/tf_static"),
 }
 

@@ -5,6 +5,7 @@ from mug_reports import EXPECTED, arrivals, finished, run, streams
 from reflect_ros.model.robot import Grip
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sense_fault import Sense, SenseFault
+from reflect_ros.summary.trust import Outage, trusted
 
 START = EXPECTED.stamp
 
@@ -68,3 +69,14 @@ def test_a_check_is_said_to_be_missing_only_if_it_was_never_made():
         return summary_with(lambda s: replace(s, unchecked="No." * (s.stamp - START < time)))
 
     assert (unchecked_until(5).limits, unchecked_until(99).limits) == ((), ("No.",))
+
+
+def test_a_flapping_camera_does_not_hide_a_gripper_at_fault():
+    gripper = Outage(SenseFault(START, Sense.GRIPPER, "Stuck.", "Fix."))
+    blinks = [
+        Outage(SenseFault(START + time, Sense.CAMERA, "Dark.", "Fix."), START + time + 0.5)
+        for time in range(1, 9)
+    ]
+    summary = trusted(EXPECTED, [gripper, *blinks])
+    assert summary.sense_faults[:2] == (gripper.fault, blinks[0].fault)
+    assert "Stuck." in summary.limits[0] and "3 more times" in summary.limits[-1]

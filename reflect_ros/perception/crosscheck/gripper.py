@@ -24,10 +24,13 @@ LIFTED, CARRIED = 0.04, 0.08
 FEWEST_POINTS = 8
 GLIMPSED, PLAINLY_SEEN = 0.25, 0.7
 """Shares of an object's points."""
-PAUSES_KEPT = 8
+PAUSES_KEPT = CLOSING_SNAPSHOTS = 8
 REPORTING_DELAY = 0.5
 """Seconds by which an event of the fingers may precede the report of it."""
-FIX = "Check its driver, and robot.gripper_joint, gripper_open and gripper_closed."
+FIX = (
+    "Check its driver and its clock, and robot.gripper_joint, gripper_open and gripper_closed. "
+    "It counts again once it is seen to pick something up."
+)
 
 
 @dataclass(eq=False)
@@ -45,7 +48,11 @@ class _Pause:
     followed_from: Transform | None = None
     """Where the tool was when they were first seen with it, under the present grip."""
 
+    until: float = field(init=False)
+    """When the tool was last there."""
+
     def __post_init__(self) -> None:
+        self.until = self.stamp
         self.taken = np.zeros(len(self.points), bool)
 
     def is_at(self, view: View, tool: Transform, least_share: float = GLIMPSED) -> bool:
@@ -81,10 +88,14 @@ class GripperCheck:
         """What has been seen to be carried since the fingers closed."""
         self._opening = 0.0
         """Of the fingers, when it was last seen between them."""
+        self._empty: deque[Snapshot] = deque(maxlen=CLOSING_SNAPSHOTS)
+        self._closed: Snapshot | None = None
+        """The last snapshots before the fingers said that they hold, and the first since."""
 
     def add(self, now: Snapshot, before: Snapshot, history: Sequence[Snapshot]) -> None:
         assert now.robot is not None
         if now.robot.grip is not self._grip:
+            self._closed = now if self._grip is Grip.EMPTY else None
             self._grip, self._gripped, self._load = now.robot.grip, now.stamp, None
             for pause in self._pauses:
                 pause.followed_from = None
@@ -92,21 +103,51 @@ class GripperCheck:
             return
         if now.tool_distance(before) < RESTING_SPEED * (now.stamp - before.stamp):
             self._note_pause(now, history)
+        for pause in self._pauses:
+            if _distance(pause.tool, now.tool) < SAME_PLACE:
+                pause.until = now.stamp
+        if self._grip is Grip.EMPTY:
+            self._empty.append(now)
         carried = [pause for pause in self._pauses if self._follows_tool(pause, now)]
-        if carried and self._grip is Grip.HOLDING:
+        if carried and all(self._closed_elsewhere(pause, now) for pause in carried):
+            cause = "The gripper's signal says that it closed away from where its load was taken"
+            self._fail(self._agreed - REPORTING_DELAY, f"{cause}: it is early or late.")
+        elif carried and self._grip is Grip.HOLDING:
             self._load, self._agreed, self.fault = carried[-1], now.stamp, None
-            self._opening = now.robot.opening or 0.0
+            self._opening = _opening(now)
         elif carried:
             cause = "The gripper's signal says empty while an object is seen to be carried"
             self._fail(self._agreed - REPORTING_DELAY, f"{cause}: it is stuck, late or misread.")
-        elif abs((now.robot.opening or 0) - self._opening) < FINGER_NOISE and (
-            left := self._left_behind(now)
-        ):
+        elif abs(_opening(now) - self._opening) < FINGER_NOISE and (left := self._left_behind(now)):
             cause = "The gripper's signal says holding after its load was seen to be set down"
             self._fail(left.stamp, f"{cause}: it is stuck or late.")
 
     def _fail(self, since: float, cause: str) -> None:
         self.fault = self.fault or SenseFault(since, Sense.GRIPPER, cause, FIX)
+
+    def _closed_elsewhere(self, pause: _Pause, now: Snapshot) -> bool:
+        """Whether the signal has the fingers close before they reach a load, or after its lift."""
+        if self._load or self._grip is not Grip.HOLDING or not (closed := self._closed):
+            return False
+        first, last = sorted((pause.stamp, closed.stamp))
+        if any(
+            first < each.stamp < last and len(each.points) >= FEWEST_POINTS for each in self._pauses
+        ):
+            return False  # Something lay nearer in time, and may be the load or its twin.
+        # Fingers that only narrowed on their way have closed further since.
+        is_early = (
+            closed.stamp < pause.stamp
+            and closed.tool[2, 3] - pause.tool[2, 3] > LIFTED
+            and abs(_opening(closed) - _opening(now)) < FINGER_NOISE
+        )
+        is_late = any(
+            opened.stamp > pause.until + REPORTING_DELAY
+            and opened.tool[2, 3] - pause.tool[2, 3] > SAME_PLACE
+            and _distance(opened.tool, pause.tool) > LIFTED
+            and _opening(opened) - _opening(now) > FINGER_NOISE
+            for opened in self._empty
+        )
+        return bool(is_early or is_late)
 
     def _note_pause(self, now: Snapshot, history: Sequence[Snapshot]) -> None:
         if self._pauses and _distance(self._pauses[-1].tool, now.tool) < SAME_PLACE:
@@ -149,8 +190,12 @@ class GripperCheck:
             return None
         share = GLIMPSED if load.is_gone_from(now.view, now.tool) else PLAINLY_SEEN
         rests = (each for each in self._pauses if each.stamp > max(load.stamp, self._gripped))
-        far = (each for each in rests if _distance(each.tool, now.tool) > CARRIED)
+        far = (each for each in rests if _distance(each.tool, now.tool) > CLEAR_OF_TOOL)
         return next((each for each in far if load.is_at(now.view, each.tool, share)), None)
+
+
+def _opening(snapshot: Snapshot) -> float:
+    return (snapshot.robot.opening if snapshot.robot else None) or 0.0
 
 
 def _distance(one: Transform, other: Transform) -> float:
