@@ -8,6 +8,8 @@ from reflect_ros.model.errors import DamagedDataError, InputError
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
+from reflect_ros.model.summary import clock
+from reflect_ros.model.yaml_file import one_line
 from reflect_ros.perception.crosscheck import CrossCheck
 from reflect_ros.robot.monitor import RobotMonitor
 from reflect_ros.summary.trust import Outages
@@ -19,6 +21,7 @@ def check_agreement(readings: Iterable[Reading], settings: Settings) -> Iterator
     monitor, crosscheck, outages = RobotMonitor(settings), CrossCheck(settings), Outages()
     robot: RobotReport | None = None
     start, end, has_frames = inf, -inf, False
+    damage = ""
     try:
         for reading in readings:
             start, end = min(start, reading.stamp), reading.stamp
@@ -28,14 +31,18 @@ def check_agreement(readings: Iterable[Reading], settings: Settings) -> Iterator
             elif not isinstance(reading, AudioChunk) and (report := monitor.observe(reading)):
                 outages.note(RobotReport, report.stamp, report.sense_faults)
                 robot = report
-    except (InputError, DamagedDataError):
-        return  # The check of the stream itself has said why.
+    except (InputError, DamagedDataError) as error:
+        damage = one_line(error)
     found = outages.between(start, end)
     for outage in found:
         fault = outage.fault
         level = Level.WARNING if fault.repaired else Level.ERROR
         yield Finding(level, SUBJECT, fault.finding(outage.period(start, end)), fault.fix)
-    if has_frames and not found:
+    # With no frame at all, the check of the stream itself has said why.
+    if has_frames and damage:
+        text = f"They were not checked after {clock(end - start)}: {damage}"
+        yield Finding(Level.WARNING, SUBJECT, text, "Check the driver's settings, and try again.")
+    elif has_frames and not found:
         if crosscheck.unchecked:
             fix = "Run the doctor with the camera's pose known and the arm in its view."
             yield Finding(Level.WARNING, SUBJECT, crosscheck.unchecked, fix)

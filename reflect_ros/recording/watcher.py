@@ -3,12 +3,13 @@
 from dataclasses import replace
 from queue import SimpleQueue
 
+import cv2
 import numpy as np
 
 from reflect_ros.model.robot import RobotReport
 from reflect_ros.model.scene import ARM_IS_LOST, ProposedStates, SceneGraph, Target
 from reflect_ros.model.sense_fault import SenseFault
-from reflect_ros.model.sensors import RgbdFrame
+from reflect_ros.model.sensors import Intrinsics, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.perception.crosscheck import CheckedFrame, CrossCheck
@@ -37,8 +38,11 @@ class Watcher:
         self.perceiver.forget()
         self._crosscheck = CrossCheck(self._settings)
         self._faults: tuple[SenseFault, ...] = ()
-        self._last_frame = float("-inf")
+        self._last_arrival = self._last_frame = float("-inf")
+        """The stamps of the last frame that came in order, and of the last that was looked at."""
         self._late_frames = 0
+        self._shape: tuple[int, ...] = ()
+        """Of this task's first picture. Perception forgets what it saw at another resolution."""
         self._has_arm = False
         """The arm's position has been known during this task."""
         self._scene = SceneGraph(0.0)
@@ -49,13 +53,14 @@ class Watcher:
         self._proposals.put(proposal)
 
     def see(self, frame: RgbdFrame, robot: RobotReport | None) -> list[SceneGraph]:
-        self._late_frames = self._late_frames + 1 if frame.stamp <= self._last_frame else 0
+        self._late_frames = self._late_frames + 1 if frame.stamp <= self._last_arrival else 0
         if self._late_frames:
-            is_far = frame.stamp < self._last_frame - self._settings.summary.stale_after
+            is_far = frame.stamp < self._last_arrival - self._settings.summary.stale_after
             if not (is_far and self._late_frames >= CLOCK_JUMP_FRAMES):
                 return []
             self.forget()
-        checked = self._crosscheck.check(frame, robot)
+        self._last_arrival, self._shape = frame.stamp, self._shape or frame.depth.shape
+        checked = self._crosscheck.check(_resized(frame, *self._shape), robot)
         self._faults = checked.faults
         return [self._with_checks(scene) for scene in self._look(checked)]
 
@@ -67,7 +72,7 @@ class Watcher:
         if event.mark is Mark.TASK_START:
             self._targets = targets(event.task, self._settings)
             self.perceiver.look_for(self._targets)
-            self._task_is_new, self._has_arm = True, False
+            self._task_is_new, self._has_arm, self._shape = True, False, ()
         return scenes
 
     def _look(self, checked: CheckedFrame) -> list[SceneGraph]:
@@ -119,3 +124,17 @@ class Watcher:
             return SceneGraph(stamp, inspected=True)
         self._inspection = self._inspection or self.perceiver.inspect()
         return replace(self._inspection, stamp=max(stamp, self._last_frame))
+
+
+def _resized(frame: RgbdFrame, height: int, width: int) -> RgbdFrame:
+    if frame.depth.shape == (height, width):
+        return frame
+    lens, size = frame.intrinsics, (width, height)
+    down, across = height / frame.depth.shape[0], width / frame.depth.shape[1]
+    cx, cy = (lens.cx + 0.5) * across - 0.5, (lens.cy + 0.5) * down - 0.5
+    return replace(
+        frame,
+        color=np.asarray(cv2.resize(frame.color, size)),
+        depth=np.asarray(cv2.resize(frame.depth, size, interpolation=cv2.INTER_NEAREST_EXACT)),
+        intrinsics=Intrinsics(lens.fx * across, lens.fy * down, cx, cy),
+    )

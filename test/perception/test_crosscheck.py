@@ -24,6 +24,7 @@ from sensor_faults import (
 )
 
 from reflect_ros.doctor.agreement import check_agreement
+from reflect_ros.model.errors import InputError
 from reflect_ros.model.kinematics import ARM_JOINTS, BASE_FROM_BASE_LINK, link_frames
 from reflect_ros.model.sensors import JointSample, RgbdFrame
 from reflect_ros.model.settings import Settings
@@ -35,6 +36,7 @@ from reflect_ros.sim.ur5e import ELBOW_UP
 
 MOUNT = turn("x", 15)
 MOUNT[:3, 3] = 0, 0.15, -0.2
+NOISE = np.random.default_rng(0)
 STAGING = stage(SCENARIOS["gather-fruit/success"], 1)
 
 
@@ -98,6 +100,9 @@ SOUND = {
     "as filmed": lambda readings: readings,
     "a calibration that is 3 cm off": miscalibrated(0.03, 0),
     "joints that are stamped 0.15 s late": joints_stamped_later(0.15),
+    "a wrist that rests at a full turn": joints(
+        lambda _: [2 * np.pi + NOISE.normal(0, 1e-5)], ARM_JOINTS[-1:]
+    ),
     "wrapped angles": joints(lambda angles: angles % (2 * np.pi)),
     "dim light": dimmed(0.4),
     "warm light": frames(color=lambda color: (color * (1, 0.85, 0.65)).astype("u1")),
@@ -178,3 +183,32 @@ def test_a_camera_on_the_wrist_is_checked_against_the_fixed_world():
     assert level == "warning" and "x forward" in text
     (level, text), *_ = findings(frames(pose=lambda pose: turn("z", 90) @ pose), film=from_wrist)
     assert level == "error" and "pose" in text
+
+
+@pytest.mark.parametrize("name", ["gripper stuck", "miscalibrated"])
+def test_a_change_of_resolution_mends_no_fault(name):
+    def coarser(readings):
+        since = readings[0].stamp + 17
+        return [halved(r) if isinstance(r, RgbdFrame) and r.stamp > since else r for r in readings]
+
+    ((_, text),) = findings(FAULTS[name][0], coarser)
+    assert "from 00:00 on" in text
+
+
+def test_joints_without_noise_count_again_once_the_arm_is_seen_where_they_put_it():
+    def back_at_the_start(readings):
+        first = next(each for each in readings if isinstance(each, RgbdFrame))
+        return frames(8, color=lambda _: first.color, depth=lambda _: first.depth)(readings)
+
+    found = findings(stuck(ARM_JOINTS), back_at_the_start)
+    assert found and all(re.search(r"from \S+ to \S+\.", text) for _, text in found)
+
+
+def test_the_doctor_keeps_what_it_found_before_a_stream_broke():
+    def broken():
+        yield from FAULTS["frozen"][0](from_stand())
+        raise InputError("the depth changed its encoding")
+
+    frozen_camera, broke = check_agreement(broken(), Settings())
+    assert "frozen" in frozen_camera.text
+    assert "not checked after 00:1" in broke.text and "encoding" in broke.text

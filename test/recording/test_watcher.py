@@ -84,3 +84,20 @@ def test_a_recording_inherits_nothing_from_one_that_broke_off(watcher):
     watcher.reset()
     assert watcher.perceiver.targets == ()
     assert watcher.mark(TaskEvent(0, Mark.TASK_START)) == []
+
+
+def test_a_clock_that_jumps_back_while_sight_pauses_starts_afresh(watcher):
+    show(watcher, 1, joints=(0,) * 6)
+    show(watcher, 50)
+    show(watcher, 10, 11, 12, 13, joints=(0,) * 6)
+    assert watcher.perceiver.frames == [12, 13]
+
+
+def test_a_task_is_seen_at_one_resolution(watcher):
+    seen = []
+    watcher.perceiver.observe = lambda frame, _: seen.append(frame) or SceneGraph(frame.stamp)
+    color, depth = np.full((4, 4, 3), 128, np.uint8), np.ones((4, 4), np.float32)
+    finer = RgbdFrame(2, color, depth, Intrinsics(2, 2, 2.5, 2.5), np.eye(4))
+    show(watcher, 1)
+    watcher.see(finer, None)
+    assert (seen[1].depth.shape, seen[1].intrinsics) == ((2, 2), seen[0].intrinsics)

@@ -51,6 +51,8 @@ class CrossCheck:
         self._before: Snapshot | None = None
         self._blindness: SenseFault | None = None
         self._alignment: Alignment | None = None
+        self._unresolved: SenseFault | None = None
+        """Found at another resolution, which does not mend it."""
         self._starts_afresh = self._was_placed = False
 
     @property
@@ -61,7 +63,7 @@ class CrossCheck:
         if self._before.frame.pose is None:
             reason = "no transform places the camera; record /tf_static, or set camera.pose"
         elif not self._before.has_arm:
-            reason = "the arm's joint states are missing"
+            reason = "the arm's joint states are missing, or stamped apart from the pictures"
         elif self._before.frame.on_wrist:
             reason = "the camera never saw the same corners from two places"
         else:
@@ -69,11 +71,11 @@ class CrossCheck:
         return f"{UNCHECKED} against each other: {reason}."
 
     def check(self, frame: RgbdFrame, robot: RobotReport | None) -> CheckedFrame:
-        """Takes frames in the order of their stamps."""
+        """Takes frames in the order of their stamps. An earlier one shares the last findings."""
         self._starts_afresh, before = False, self._before
         if robot and abs(robot.stamp - frame.stamp) > OLDEST_JOINTS:
             robot = None
-        if before is None or not 0 <= frame.stamp - before.stamp < PERIOD:
+        if before is None or frame.stamp - before.stamp >= PERIOD:
             self._examine(Snapshot.shrunk(frame, robot))
         whole = self._applied(Snapshot(frame, robot))
         faults = (*(robot.sense_faults if robot else ()), *self._faults())
@@ -93,7 +95,11 @@ class CrossCheck:
 
     def _examine(self, given: Snapshot) -> None:
         before, alignment = self._before, self._alignment
+        if before is None:
+            self._gripper = GripperCheck(given.stamp)
         if before is None or before.frame.depth.shape != given.frame.depth.shape:
+            if alignment and given.frame.pose is not None:
+                self._unresolved = self._unresolved or alignment.fault
             before = self._begin(given)
         is_settled = alignment and alignment.is_confirmed and not alignment.is_suspect
         if self._blindness or not is_settled:
@@ -115,7 +121,6 @@ class CrossCheck:
             FreezeCheck("colour", attrgetter("color")),
             FreezeCheck("depth", attrgetter("depth")),
         )
-        self._gripper = GripperCheck(given.stamp)
         return given
 
     def _compare(self, now: Snapshot, before: Snapshot) -> None:
@@ -125,6 +130,8 @@ class CrossCheck:
         alignment.add(now, before)
         if alignment.fault or alignment.is_suspect:
             return
+        if alignment.is_confirmed:
+            self._unresolved = None
         self._starts_afresh = was_at_fault and now.pose is None
         if now.has_arm and before.has_arm:
             self._gripper.add(now, before, alignment.history)
@@ -137,6 +144,7 @@ class CrossCheck:
         found = SenseFault(since, repair.sense, repair.cause, repair.fix, repaired=True)
         self._repair, self._repaired = repair, None if repair is NO_REPAIR else found
         self._begin(given)
+        self._gripper, self._unresolved = GripperCheck(given.stamp), None
         self._starts_afresh = True
 
     def _faults(self) -> tuple[SenseFault, ...]:
@@ -145,7 +153,7 @@ class CrossCheck:
         if blind and self._before.stamp - blind.stamp < BLINK:
             blind = None
         frozen = [stream for stream in self._streams if stream.is_fault]
-        misaligned = self._alignment.fault if self._alignment else None
+        misaligned = self._unresolved or (self._alignment.fault if self._alignment else None)
         if misaligned and misaligned.sense is Sense.CAMERA and not frozen:
             # Without noise to miss, it takes the arm to show that a stream is frozen.
             frozen = [stream for stream in self._streams if stream.has_repeated_in_motion]

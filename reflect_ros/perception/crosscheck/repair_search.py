@@ -25,7 +25,7 @@ class RepairSearch:
         if not given.has_arm or given.stamp - self._searched < PERIOD:
             return None
         self._searched, before = given.stamp, self._fitting
-        self._fitting = [repair for repair in REPAIRS if self._shows_arm(repair, given)]
+        self._fitting = [repair for repair in _possible(given) if self._shows_arm(repair, given)]
         if not self._fitting and given.frame.on_wrist:
             if (steady := self._steadying(given)) is None:
                 self._fitting = before
@@ -46,9 +46,16 @@ class RepairSearch:
         if reference is None:
             return None
         matches, pair = Matches.between(reference, landmarks), (reference.snapshot, given)
-        repaired = ((r, [r.applied(each, self._tcp_offset) for each in pair]) for r in REPAIRS)
+        repairs = _possible(given)
+        repaired = ((r, [r.applied(each, self._tcp_offset) for each in pair]) for r in repairs)
         return [
             repair
             for repair, (before, now) in repaired
             if matches.agreement(before, now, self._error / 2) is Agreement.AGREES
         ]
+
+
+def _possible(given: Snapshot) -> list[Repair]:
+    """Radians that are taken for degrees stretch the arm out flat, where it fits any long edge."""
+    could_be_degrees = np.abs(given.joints).max() > 4 * np.pi
+    return [repair for repair in REPAIRS if could_be_degrees or not repair.in_degrees]

@@ -46,7 +46,7 @@ class Snapshot:
     @cached_property
     def joints(self) -> Array:
         """Empty where they are unknown."""
-        return np.array(self.robot.joints if self.robot else ())
+        return np.array(self.robot.joints if self.robot and self.robot.tool_pose else ())
 
     @property
     def has_arm(self) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reflect_ros.perception.crosscheck.doubt import LONGEST_FINDING
+from reflect_ros.perception.crosscheck.doubt import LONGEST_FINDING, LONGEST_RECOVERY
 from reflect_ros.perception.crosscheck.snapshot import Snapshot, changes, nearer_points
 from reflect_ros.perception.view import Array, Mask
 
@@ -19,7 +19,8 @@ class StrayMotion:
 
     def __init__(self, start: float) -> None:
         self.joints_changed = start
-        self._while_joints_froze = self._together = self._apart = 0.0
+        """When they last changed, or were seen to be right."""
+        self._while_joints_froze = self._while_plain = self._together = self._apart = 0.0
         self._last_together = -np.inf
         self._has_stopped = self._has_restarted = False
 
@@ -34,13 +35,15 @@ class StrayMotion:
     def add(self, now: Snapshot, before: Snapshot, is_arm_plain: bool) -> None:
         """While the arm is plainly where it should be, whatever else moves is no arm."""
         is_same = np.array_equal(now.joints, before.joints)
-        if not is_same:
+        elapsed = min(now.stamp - before.stamp, LONGEST_FINDING)
+        self._while_plain = self._while_plain + elapsed if is_arm_plain else 0.0
+        # Without noise, joints at rest could otherwise be cleared only by a move, which is refused.
+        if self._while_plain >= LONGEST_RECOVERY or not is_same:
             self.joints_changed, self._while_joints_froze = now.stamp, 0.0
         if is_arm_plain or not now.has_view_of(before):
             return
         changed = np.logical_and(*changes(now, before, STEP))
         moved, pixels = nearer_points(now, before, changed, STEP), changed.size
-        elapsed = min(now.stamp - before.stamp, LONGEST_FINDING)
         self._while_joints_froze += elapsed * (is_same and len(moved) > LARGE * pixels)
         is_large = (_is_stray(moved, now) & _is_stray(moved, before)).sum() > LARGE * pixels
         match now.arm_moved_since(before), bool(is_large):
