@@ -161,8 +161,9 @@ class GripperCheck:
         nothing = np.zeros((0, 3)), np.zeros((0, 3), np.uint8)
         # The arm may have hidden the place as it came near, and an old view may be out of date.
         most = max((len(points) for points, _ in surfaces), default=0)
-        surface = next((each for each in surfaces if len(each[0]) >= 0.8 * most), nothing)
-        self._pauses.append(_Pause(now.stamp, now.tool, *surface, clear[0] if clear else None))
+        points, colors = next((each for each in surfaces if len(each[0]) >= 0.8 * most), nothing)
+        approach = clear[0] if clear else None
+        self._pauses.append(_Pause(now.stamp, now.tool, points, colors, approach))
 
     def _follows_tool(self, pause: _Pause, now: Snapshot) -> bool:
         """Seen at the tool in two places, and gone from the first: a twin would not be."""
