@@ -1,4 +1,4 @@
-"""Tells when joint states come from two publishers at once."""
+"""Detects when joint states come from two publishers at once."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from math import inf, radians, remainder, tau
 from reflect_ros.model.sense_fault import Sense, SenseFault
 
 MOST_JUMPS, WINDOW = 4, 2.5
-"""A glitch makes two jumps and a simulator's reset one. This many, in this many seconds, do not."""
+"""This many jumps within this many seconds are a fault. A glitch makes two, and a reset one."""
 
 
 class JumpCheck:
@@ -20,7 +20,7 @@ class JumpCheck:
         self.fault: SenseFault | None = None
 
     def add(self, stamp: float, positions: Mapping[str, float]) -> None:
-        # Angles in degrees are for the camera to confirm, and must not pass for jumps.
+        # Angles in degrees are caught by the check against the camera, and are not jumps.
         values = (*positions.values(), *(position for _, position in self._latest.values()))
         unit = radians(1) if max(map(abs, values), default=0) > 2 * tau else 1
         if any(self._is_jump(stamp, *joint, unit) for joint in positions.items()):

@@ -18,15 +18,15 @@ from reflect_ros.robot.sensing.jumps import JumpCheck
 REPORT_PERIOD = 0.0195
 """Just under 20 ms, so that rounding does not halve the rate of a 50 Hz arm."""
 ARM_SILENCE = 0.25
-"""Reports follow the arm's samples, whose stamp then fits the pose, unless it is this quiet."""
+"""Reports are sent on arm samples, so that stamp and pose match, unless none came in this time."""
 CLOCK_JUMP = 1.0
-"""A stamp this many seconds in the past starts afresh; a nearer one is only out of order."""
+"""A stamp this many seconds in the past resets the monitor; a nearer one is only out of order."""
 SILENCE = 1.0
-"""Seconds after which a stream's last reading says nothing of the present."""
+"""Seconds after which a stream's last reading is stale."""
 UNLOADING = 1.0
 """Seconds after letting go in which the load's weight may still leave the wrist."""
 ARM_JUMP, GRIPPER_JUMP = (0.1, 3 * math.pi), (0.15, 8.0)
-"""Slack, and a speed that neither reaches: in radians, and in strokes."""
+"""Tolerance and top speed: in radians for the arm, and in strokes for the gripper."""
 
 STOPS = {
     # Protective stop, the three safeguard stops, and the safety system's violation and fault.
@@ -63,18 +63,18 @@ class RobotMonitor:
         self._settings = robot = settings.robot
         self._finder = JointFinder((*ARM_JOINTS, robot.gripper_joint), robot.tf_prefix)
         self._stop: RobotEventKind | None = None
-        self._start_afresh()
+        self._reset()
 
-    def _start_afresh(self) -> None:
+    def _reset(self) -> None:
         self._gripper = GripTracker()
         self._contacts = ContactDetector(self._settings.contact_force)
         self._arm_jumps = JumpCheck(Sense.ARM, *ARM_JUMP)
         self._gripper_jumps = JumpCheck(Sense.GRIPPER, *GRIPPER_JUMP)
         self._joints: dict[str, float] = {}
         self._latest: dict[str, float] = {}
-        self._heard: dict[str, float] = {}
-        """When each stream last spoke, on the foremost of their clocks."""
-        self._vertical = np.array([0.0, 0.0, 1.0])  # Until joints say otherwise, the tool hangs.
+        self._last_sample: dict[str, float] = {}
+        """When each stream last had a sample, by whichever stream's clock is furthest ahead."""
+        self._vertical = np.array([0.0, 0.0, 1.0])  # The tool is taken to point down at first.
         self._reported = self._last_held = self._unsure_until = -math.inf
 
     def observe(self, sample: RobotSample) -> RobotReport | None:
@@ -100,15 +100,18 @@ class RobotMonitor:
         """Each stream has its own clock, since each may come from another computer."""
         lag = self._latest.get(stream, stamp) - stamp
         if lag > CLOCK_JUMP:
-            self._start_afresh()
+            self._reset()
         elif lag > 0:
             return False
         self._latest[stream] = stamp
-        self._heard[stream] = max(self._latest.values())
+        self._last_sample[stream] = max(self._latest.values())
         return True
 
     def _is_live(self, stream: str, silence: float = SILENCE) -> bool:
-        return stream in self._heard and max(self._heard.values()) - self._heard[stream] < silence
+        return (
+            stream in self._last_sample
+            and max(self._last_sample.values()) - self._last_sample[stream] < silence
+        )
 
     def _breaks_silence(self, stream: str, stamp: float) -> bool:
         return stamp - self._latest.get(stream, stamp) > SILENCE
@@ -143,7 +146,7 @@ class RobotMonitor:
             return None
         loaded = sample.stamp - self._last_held < UNLOADING
         contact = self._contacts.update(sample, self._vertical if loaded else None)
-        return None if self._gripper.grasping else contact  # Fingers push a thing into place.
+        return None if self._gripper.grasping else contact  # Closing fingers push the object.
 
     def _observe_safety(self, sample: SafetySample) -> RobotEvent | None:
         before, self._stop = self._stop, STOPS.get(sample.mode)
