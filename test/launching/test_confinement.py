@@ -1,10 +1,10 @@
 from xml.etree import ElementTree
 
 import pytest
-from reflect_ros.nodes.sampling import DISCOVERY_SECONDS
 
 from reflect_ros.launching.confinement import OLD_PROFILE, PROFILE, RANGE, confinement
 from reflect_ros.launching.graph import describe
+from reflect_ros.nodes.support.sampling import DISCOVERY_SECONDS
 from reflect_ros.nodes.support.source_guard import DISCOVERY
 
 SOURCED = {RANGE: "SUBNET", "ROS_VERSION": "2", "ROS_DISTRO": "kilted"}
