@@ -122,4 +122,6 @@ def test_a_graph_that_can_move_is_out_of_another_computers_reach(hosts, moving):
 
 def test_an_explainer_that_was_started_alone_shows_that_it_is_open(hosts, moving):
     with Supervisor([replace(moving["explainer"], confinement={})]):
+        # The hosts share /dev/shm, and discovery often fails unless the cell starts first.
+        assert finds(hosts["cell"], PATIENCE, OPEN_EXPLAINER)
         assert finds((*hosts["office"], PEERS), PATIENCE, OPEN_EXPLAINER)

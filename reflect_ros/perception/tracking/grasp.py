@@ -40,6 +40,8 @@ class _Grasp:
     """The tracks that they may have closed on, the likeliest first."""
     on_handle: bool = False
     refuted: bool = False
+    missing: str | None = None
+    """The name, if any, of the load that the camera does not find in the fingers."""
     searched: bool = False
     load: list[Track] = field(default_factory=list)
     """The object that is being carried, then whatever rests in or on it."""
@@ -66,6 +68,8 @@ class GraspTracker:
     def grip(self) -> Grip:
         if self.held:
             return Grip.HOLDING
+        if self._grasp and self._is_disputed(self._grasp):
+            return Grip.UNKNOWN
         if self._grasp and (self._grasp.on_handle or self._grasp.refuted):
             return Grip.EMPTY
         return self._fingers
@@ -142,8 +146,15 @@ class GraspTracker:
             grasp.tool, grasp.candidates = self._tool, [self._memory.add(found)]
             self._lift(grasp, grasp.candidates[0])
 
+    def _is_disputed(self, grasp: _Grasp) -> bool:
+        """A poor calibration also loses a load, so it has left only once it is seen elsewhere."""
+        named = (each for each in self._memory.tracks if each.name and each.name == grasp.missing)
+        is_found = any(not (each.state.presumed or each.state.lost) for each in named)
+        return grasp.missing is not None and not is_found
+
     def _between_fingers(self, grasp: _Grasp, view: View, point: Array) -> Observation | None:
         grasp.refuted = bool(view.compare(point + GRID * FINGER_REACH / 2).free.mean() > 0.7)
+        grasp.missing = "" if grasp.refuted else None
         near = np.linalg.norm(view.points - point, axis=2) < 2 * FINGER_REACH
         return (
             None
@@ -208,7 +219,7 @@ class GraspTracker:
             self._carry(grasp, np.eye(4), seen=True)
         released = self._release()
         grasp.candidates = grasp.candidates[1:] if stayed else []
-        grasp.refuted = not grasp.candidates
+        grasp.refuted, grasp.missing = not grasp.candidates, None if stayed else track.name
         return [] if stayed else released
 
     def _motion(self, grasp: _Grasp, points: Array) -> Transform:

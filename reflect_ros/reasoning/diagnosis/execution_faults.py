@@ -225,7 +225,9 @@ class _FaultAnalysis:
             other = place.object
             is_alike = place.predicate == fact.predicate and not self.names.is_a(other, "surface")
             is_at_target = self.world.truth(Fact(other, AT, fact.object))
-            if scene and is_alike and not is_at_target and _is_centred(scene, load, other):
+            is_other = self.visibility.are_distinct(fact.object, other, self.step.subgoal.start)
+            is_aimed = scene is not None and _is_centred(scene, load, other)
+            if is_alike and is_other and is_aimed and not is_at_target:
                 text = (
                     f"the robot put {the(load)} {fact.predicate} {the(other)} "
                     f"instead of {the(fact.object)} {self.during}"

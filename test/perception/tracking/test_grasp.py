@@ -58,6 +58,14 @@ def test_a_drop_that_the_fingers_miss_is_seen():
     assert graph.find("cube").center == pytest.approx((0.2, -0.1, 0.03), abs=0.01)
 
 
+def test_a_load_that_only_the_camera_misses_is_not_said_to_have_left():
+    table = grasped(other=block("other", BLUE, (0.25, 0, 0)))
+    table.carry(AT_CUBE, LIFTED, "cube")
+    del table.props["cube"]
+    graph = table.run(2)
+    assert (graph.grip, graph.held) == (Grip.UNKNOWN, "")
+
+
 def test_what_falls_out_of_sight_is_gone():
     table = grasped(other=block("other", BLUE, (0.25, 0, 0)))
     table.carry(AT_CUBE, LIFTED, "cube")
