@@ -12,7 +12,7 @@ import numpy as np
 
 from reflect_ros.model.kinematics import tool_transform
 from reflect_ros.model.sensors import Intrinsics, RgbdFrame
-from reflect_ros.robot.ur5e.controller import ControllerState, from_ur_pose, to_ur_pose
+from reflect_ros.robot.ur5e.controller_state import ControllerState, from_ur_pose, to_ur_pose
 from reflect_ros.robot.ur5e.swept_path import separation, straight_path
 
 HOST = "127.0.0.1"

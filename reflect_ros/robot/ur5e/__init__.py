@@ -3,7 +3,7 @@
 Only the child processes of `robot.rtde` import ur_rtde.
 """
 
-from reflect_ros.robot.ur5e.controller import ControllerState, from_ur_pose
+from reflect_ros.robot.ur5e.controller_state import ControllerState, from_ur_pose
 from reflect_ros.robot.ur5e.link import UR5eLink
 from reflect_ros.robot.ur5e.live_view import SKEW, LiveView
 from reflect_ros.robot.ur5e.real_arm import UR5eArm

@@ -12,7 +12,7 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.model.settings.cell import Box, Fixture
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.rtde.rtde_reader import SAFE_MODES
-from reflect_ros.robot.ur5e.controller import ControllerState
+from reflect_ros.robot.ur5e.controller_state import ControllerState
 from reflect_ros.robot.ur5e.swept_path import Block, Points, find_obstacle, seen_points, without_arm
 
 RUNNING = 7

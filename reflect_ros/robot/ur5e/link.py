@@ -6,7 +6,7 @@ from multiprocessing.connection import Connection
 from reflect_ros.model.extras import require_extras
 from reflect_ros.robot.rtde import rtde_reader
 from reflect_ros.robot.rtde.rtde_process import rtde_process
-from reflect_ros.robot.ur5e.controller import FRESH, ControllerState
+from reflect_ros.robot.ur5e.controller_state import FRESH, ControllerState
 from reflect_ros.robot.ur5e.reconnecting import Reconnecting
 
 

@@ -9,7 +9,7 @@ from reflect_ros.model.kinematics import ARM_JOINTS
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.sensors import JointSample, RgbdFrame
 from reflect_ros.robot.sensing import JointFinder
-from reflect_ros.robot.ur5e.controller import ControllerState
+from reflect_ros.robot.ur5e.controller_state import ControllerState
 
 MAX_AGE = {"joint states": 0.5, "depth images": 1.0, "scene graphs": 2.0}
 """Seconds behind the wall clock. No recording can be closed and played again as soon."""

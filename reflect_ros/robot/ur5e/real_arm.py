@@ -15,8 +15,8 @@ from reflect_ros.model.settings import Settings
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.ur5e import robotiq
 from reflect_ros.robot.ur5e.checks import check_clear, check_pose, check_ready, check_workspace
-from reflect_ros.robot.ur5e.control import Control, controlling
-from reflect_ros.robot.ur5e.controller import ControllerState, from_ur_pose
+from reflect_ros.robot.ur5e.control_process import Control, controlling
+from reflect_ros.robot.ur5e.controller_state import ControllerState, from_ur_pose
 from reflect_ros.robot.ur5e.live_view import LiveView
 from reflect_ros.robot.ur5e.swept_path import separation, straight_path
 

@@ -5,7 +5,7 @@ import time
 import pytest
 from ur_stand_in import HOST, JOINTS, Controller, eventually, serving
 
-from reflect_ros.robot.ur5e.controller import FRESH
+from reflect_ros.robot.ur5e.controller_state import FRESH
 from reflect_ros.robot.ur5e.link import UR5eLink
 from reflect_ros.robot.ur5e.robotiq import RobotiqLink
 

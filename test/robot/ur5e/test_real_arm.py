@@ -15,7 +15,7 @@ from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.settings import Settings
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.ur5e import real_arm as ur5e_arm
-from reflect_ros.robot.ur5e.controller import from_ur_pose
+from reflect_ros.robot.ur5e.controller_state import from_ur_pose
 from reflect_ros.robot.ur5e.live_view import LiveView
 from reflect_ros.robot.ur5e.real_arm import UR5eArm
 

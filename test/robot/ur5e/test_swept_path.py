@@ -10,7 +10,7 @@ from reflect_ros.model.scene import SceneGraph, SceneObject
 from reflect_ros.model.settings import Settings
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.ur5e.checks import check_clear
-from reflect_ros.robot.ur5e.controller import from_ur_pose
+from reflect_ros.robot.ur5e.controller_state import from_ur_pose
 from reflect_ros.robot.ur5e.swept_path import straight_path
 
 X, Y, Z = START[:3, 3]

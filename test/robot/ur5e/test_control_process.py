@@ -22,7 +22,7 @@ from ur_stand_in import (
 from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.rtde import rtde_commander
 from reflect_ros.robot.rtde.rtde_process import rtde_process
-from reflect_ros.robot.ur5e.control import Control, controlling
+from reflect_ros.robot.ur5e.control_process import Control, controlling
 
 STARTED = ["upload", "setWatchdog", "moveL"]
 LINEAR_STOP = ("stopL", 4.0, 1)

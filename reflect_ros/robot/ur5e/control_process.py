@@ -10,7 +10,7 @@ from reflect_ros.robot.arm import Fault, MotionError
 from reflect_ros.robot.rtde import rtde_commander
 from reflect_ros.robot.rtde.rtde_process import rtde_process
 from reflect_ros.robot.rtde.rtde_program import PATIENCE
-from reflect_ros.robot.ur5e.controller import from_ur_pose, to_ur_pose
+from reflect_ros.robot.ur5e.controller_state import from_ur_pose, to_ur_pose
 
 ACCELERATION = 0.5
 """Metres a second squared."""
