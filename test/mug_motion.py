@@ -3,7 +3,7 @@
 import numpy as np
 
 from reflect_ros.bags.steps.activity import Span, read_activity
-from reflect_ros.bags.steps.marks import Marker
+from reflect_ros.bags.steps.marks import StepMarker
 from reflect_ros.model.robot import RobotEvent, RobotEventKind, RobotReport
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
@@ -40,7 +40,7 @@ def attempts(
         )
         for time in (tick / 20 for tick in range(int(end * 20) + 1))
     ]
-    marker = Marker(Span(100, 100 + end), is_cut, lambda: read_activity(reports), Settings())
+    marker = StepMarker(Span(100, 100 + end), is_cut, lambda: read_activity(reports), Settings())
     task_file = None if plan is None else TaskFile(success="mug is inside sink", plan=plan)
     return read_marks(marker.marks([m for m in recorded if m.stamp <= 100 + end], task_file))
 

@@ -10,7 +10,7 @@ from reflect_ros.model.sensors import AudioChunk, RobotSample
 from reflect_ros.model.task import TaskEvent
 from reflect_ros.summary.attempt import read_marks
 from reflect_ros.summary.history import by_stamp
-from reflect_ros.summary.mark_completion import Roster
+from reflect_ros.summary.mark_completion import MarkCompleter
 
 # A bag is ordered by receipt, and a message may be received this long after its stamp.
 LATEST_RECEIPT = 1.0
@@ -46,7 +46,7 @@ def marks_since(start: float, received: Sequence[tuple[float, TaskEvent]]) -> li
     """
     history = _history(received)
     live = (replace(e, stamp=happened(e.stamp, time)) for time, e in received[len(history) :])
-    marks = list(map(Roster().completed, sorted((*history, *live), key=by_stamp)))
+    marks = list(map(MarkCompleter().completed, sorted((*history, *live), key=by_stamp)))
     running = (task for task in read_marks(marks) if task.end is None or task.end > start)
     since = min((task.start for task in running), default=inf)
     return [mark for mark in marks if mark.stamp >= since]

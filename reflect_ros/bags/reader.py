@@ -18,7 +18,7 @@ from reflect_ros.bags.clocks import (
 )
 from reflect_ros.bags.contents import Contents
 from reflect_ros.bags.steps.activity import Activity, Span, read_activity
-from reflect_ros.bags.steps.marks import Marker
+from reflect_ros.bags.steps.marks import StepMarker
 from reflect_ros.messages.audio import AudioStream
 from reflect_ros.messages.camera import CameraStream
 from reflect_ros.messages.drivers import typestore
@@ -58,7 +58,7 @@ class Recording:
         is_misdated = min(described, default=0.0) > self.storage.start + MISDATED
         self.start = min(described) if is_misdated else self.storage.start
         span = Span(self.start, self.storage.end)
-        self._marker = Marker(span, self.storage.is_cut, self._activity, settings)
+        self._marker = StepMarker(span, self.storage.is_cut, self._activity, settings)
 
     def __enter__(self) -> Self:
         return self

@@ -22,7 +22,7 @@ QUESTION = "batch.json"
 FIRST_MARK = "batch.sha256"
 
 
-class Book:
+class ResultsFolder:
     def __init__(self, out: Path, bags_folder: Path, job: Job) -> None:
         self._out, self._bags_folder, self._job = out, bags_folder, job
         self._rows: dict[str, Row] = {}
@@ -87,7 +87,7 @@ class Book:
 
 
 @contextmanager
-def open_book(out: Path, bags_folder: Path, job: Job) -> Iterator[Book]:
+def open_book(out: Path, bags_folder: Path, job: Job) -> Iterator[ResultsFolder]:
     """Resumes only the same work, so that a table never mixes answers to different questions."""
     # Defaults are left out, since a later version has more of them.
     task, settings = (
@@ -104,7 +104,7 @@ def open_book(out: Path, bags_folder: Path, job: Job) -> Iterator[Book]:
             raise InputError(
                 f"{out} holds results for other bags, another task or other settings; change --out"
             )
-        yield Book(out, bags_folder, job)
+        yield ResultsFolder(out, bags_folder, job)
 
 
 def _read(path: Path) -> Iterator[Row]:

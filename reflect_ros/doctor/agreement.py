@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from math import inf
 
-from reflect_ros.doctor.sample import Finding, Level
+from reflect_ros.doctor.sample import CheckResult, Level
 from reflect_ros.model.errors import DamagedDataError, InputError
 from reflect_ros.model.files.yaml_file import one_line
 from reflect_ros.model.robot import RobotReport
@@ -17,7 +17,7 @@ from reflect_ros.summary.outages import Outages
 SUBJECT = "senses"
 
 
-def check_agreement(readings: Iterable[Reading], settings: Settings) -> Iterator[Finding]:
+def check_agreement(readings: Iterable[Reading], settings: Settings) -> Iterator[CheckResult]:
     monitor, crosscheck, outages = RobotMonitor(settings), CrossCheck(settings), Outages()
     robot: RobotReport | None = None
     start, end, has_frames = inf, -inf, False
@@ -37,14 +37,16 @@ def check_agreement(readings: Iterable[Reading], settings: Settings) -> Iterator
     for outage in found:
         fault = outage.fault
         level = Level.WARNING if fault.repaired else Level.ERROR
-        yield Finding(level, SUBJECT, fault.finding(outage.period(start, end)), fault.fix)
+        yield CheckResult(level, SUBJECT, fault.finding(outage.period(start, end)), fault.fix)
     # With no frame at all, the check of the stream itself has said why.
     if has_frames and damage:
         text = f"They were not checked after {clock(end - start)}: {damage}"
-        yield Finding(Level.WARNING, SUBJECT, text, "Check the driver's settings, and try again.")
+        yield CheckResult(
+            Level.WARNING, SUBJECT, text, "Check the driver's settings, and try again."
+        )
     elif has_frames and not found:
         if crosscheck.unchecked:
             fix = "Run the doctor with the camera's pose known and the arm in its view."
-            yield Finding(Level.WARNING, SUBJECT, crosscheck.unchecked, fix)
+            yield CheckResult(Level.WARNING, SUBJECT, crosscheck.unchecked, fix)
         else:
-            yield Finding(Level.OK, SUBJECT, "the camera shows the arm where its joints put it")
+            yield CheckResult(Level.OK, SUBJECT, "the camera shows the arm where its joints put it")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reflect_ros.doctor.sample import Finding, Level, Sample
+from reflect_ros.doctor.sample import CheckResult, Level, Sample
 from reflect_ros.model.files.weights import is_at_hand
 from reflect_ros.model.settings import Settings
 from reflect_ros.reasoning.llm import PING, LlmError, open_backend
@@ -21,24 +21,24 @@ def models_in_use(settings: Settings) -> dict[str, str]:
     return {setting: name for setting, name in models.items() if name}
 
 
-def check_models(_: Sample, settings: Settings) -> Iterator[Finding]:
+def check_models(_: Sample, settings: Settings) -> Iterator[CheckResult]:
     for setting, name in models_in_use(settings).items():
         if is_at_hand(name):
-            yield Finding(Level.OK, setting, f"{name} is on disk")
+            yield CheckResult(Level.OK, setting, f"{name} is on disk")
         else:
             fix = f"Run `reflect download`, or set {setting} to a folder."
-            yield Finding(Level.WARNING, setting, f"{name} has yet to be downloaded.", fix)
+            yield CheckResult(Level.WARNING, setting, f"{name} has yet to be downloaded.", fix)
     if settings.taught and not any(settings.taught.rglob("*.npz")):
         fix = "Correct the path, which is relative to the config, or run `reflect teach`."
-        yield Finding(Level.ERROR, "taught", f"Nothing is taught in {settings.taught}.", fix)
+        yield CheckResult(Level.ERROR, "taught", f"Nothing is taught in {settings.taught}.", fix)
     if settings.llm.enabled and settings.llm.base_url:
         yield _check_server(settings)
 
 
-def _check_server(settings: Settings) -> Finding:
+def _check_server(settings: Settings) -> CheckResult:
     try:
         open_backend(settings.llm).complete(PING)
     except LlmError as error:
         fix = "Start the server or correct the llm settings; until then, results lack the LLM."
-        return Finding(Level.ERROR, "llm.base_url", str(error), fix)
-    return Finding(Level.OK, "llm.base_url", f"{settings.llm.model} answers")
+        return CheckResult(Level.ERROR, "llm.base_url", str(error), fix)
+    return CheckResult(Level.OK, "llm.base_url", f"{settings.llm.model} answers")

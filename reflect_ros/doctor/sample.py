@@ -24,7 +24,7 @@ class Level(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     level: Level
     subject: str
     """The topic, frame or setting."""
@@ -50,14 +50,16 @@ class Sample:
     received: dict[str, list[Received]] = field(default_factory=lambda: defaultdict(list))
     offers: dict[str, str] = field(default_factory=dict)
     """Each live topic's QoS, in words."""
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[CheckResult] = field(default_factory=list)
     """What went wrong while sampling."""
 
     def find_roles(self, settings: Settings) -> None:
         self.roles, ambiguities = survey_topics(self.types, settings.topics, Role)
         for ambiguity in ambiguities:
             problem, _, fix = ambiguity.partition("; ")
-            self.findings.append(Finding(Level.ERROR, "topics", f"There are {problem}.", f"{fix}."))
+            self.findings.append(
+                CheckResult(Level.ERROR, "topics", f"There are {problem}.", f"{fix}.")
+            )
 
     def topics(self, *roles: Role) -> list[str]:
         return [topic for topic, role in self.roles.items() if role in roles]
@@ -85,5 +87,5 @@ def _sample_topic(storage: Storage, topic: str, sample: Sample) -> None:
             received.append(Received(time, storage.deserialize(topic, data)))
         except DamagedDataError:
             fix = "Such messages are skipped; record again if there are many."
-            finding = Finding(Level.WARNING, topic, "A message is damaged.", fix)
+            finding = CheckResult(Level.WARNING, topic, "A message is damaged.", fix)
             sample.findings += [finding] * (finding not in sample.findings)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reflect_ros.doctor.sample import Finding, Level, Received, Sample
+from reflect_ros.doctor.sample import CheckResult, Level, Received, Sample
 from reflect_ros.messages.topics import OCCASIONAL, Role
 from reflect_ros.model.settings import Settings
 from reflect_ros.robot.ur5e import SKEW
@@ -19,21 +19,23 @@ MISSING = {
 }
 
 
-def check_streams(sample: Sample, settings: Settings) -> Iterator[Finding]:
+def check_streams(sample: Sample, settings: Settings) -> Iterator[CheckResult]:
     for role, (level, fix) in MISSING.items():
         if sample.topics(role):
             continue
         if chosen := getattr(settings.topics, role):
-            yield Finding(Level.ERROR, chosen, f"No such {role} topic.", f"Correct topics.{role}.")
+            yield CheckResult(
+                Level.ERROR, chosen, f"No such {role} topic.", f"Correct topics.{role}."
+            )
         elif not any(finding.subject == "topics" for finding in sample.findings):
             fix = f"{fix} If it has an unusual name, set topics.{role}."
-            yield Finding(level, f"topics.{role}", f"No {role} topic was found.", fix)
+            yield CheckResult(level, f"topics.{role}", f"No {role} topic was found.", fix)
     for topic, role in sample.roles.items():
         if role is not Role.TASK:
             yield _check_flow(topic, role, sample.received[topic], sample.offers.get(topic, ""))
 
 
-def _check_flow(topic: str, role: Role, received: list[Received], offer: str) -> Finding:
+def _check_flow(topic: str, role: Role, received: list[Received], offer: str) -> CheckResult:
     qos = f" ({offer})" if offer else ""
     transport_fix = (
         "Make the publisher reliable, or start it with FASTDDS_DEFAULT_PROFILES_FILE (on Jazzy, "
@@ -43,17 +45,17 @@ def _check_flow(topic: str, role: Role, received: list[Received], offer: str) ->
     if not received:
         fix = transport_fix if is_lossy else "Check that its driver is running and connected."
         level, _ = MISSING.get(role, (Level.WARNING, ""))
-        return Finding(level, topic, f"It has a publisher{qos}, but nothing came.", fix)
+        return CheckResult(level, topic, f"It has a publisher{qos}, but nothing came.", fix)
     if role in OCCASIONAL:
-        return Finding(Level.OK, topic, f"{role}{qos}")
+        return CheckResult(Level.OK, topic, f"{role}{qos}")
     # The quickest delivery shows the clocks. The others may have queued, in the doctor too.
     if abs(skew := max(each.stamp - each.time for each in received)) > SKEW:
         text = f"Its stamps are {abs(skew):.2f} s {'ahead of' if skew > 0 else 'behind'} receipt."
         fix = "Synchronise the computers' clocks with chrony, and stamp in system time."
-        return Finding(Level.ERROR if offer else Level.WARNING, topic, text, fix)
+        return CheckResult(Level.ERROR if offer else Level.WARNING, topic, text, fix)
     rate = (len(received) - 1) / max(received[-1].time - received[0].time, 1e-3)
     text = f"{role} at {rate:.0f} Hz{qos}"
     if role in (Role.COLOR, Role.DEPTH) and rate < SLOWEST_CAMERA:
         fix = transport_fix if is_lossy else "Raise the frame rate to 3 Hz or more."
-        return Finding(Level.WARNING, topic, f"Only {rate:.1f} images a second{qos}.", fix)
-    return Finding(Level.OK, topic, text)
+        return CheckResult(Level.WARNING, topic, f"Only {rate:.1f} images a second{qos}.", fix)
+    return CheckResult(Level.OK, topic, text)

@@ -61,8 +61,8 @@ def side_effect(before: SceneGraph, after: SceneGraph, steps: Sequence[SkillCall
         return ""
     named = steps[0].args
     carried = _with_load(named[:1], before) | _with_load(named[:1], after)
-    awaited = {name for step in steps for name in step.args if not _is_seen(before, name)}
-    others = (_names(before) | _names(after)) - {*named, *carried, *awaited}
+    expected = {name for step in steps for name in step.args if not _is_seen(before, name)}
+    others = (_names(before) | _names(after)) - {*named, *carried, *expected}
     has_worked = any(_states(before, name) != _states(after, name) for name in named[:1])
     restated = {name for name in others if _conflict(_states(before, name), _states(after, name))}
     return _first_change(before, after, others, () if has_worked else restated)

@@ -18,7 +18,7 @@ from reflect_ros.model.sense_fault import present_faults
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.nodes.support import ChannelPublisher, ReflectNode, run
 from reflect_ros.nodes.support.sensors import IMAGE_BACKLOG, Inbox, SensorInputs
-from reflect_ros.pipeline.task_perception import Watcher
+from reflect_ros.pipeline.task_perception import TaskPerception
 from reflect_ros.reasoning.domain import load_library
 
 NEEDED = (Role.COLOR, Role.DEPTH, Role.COLOR_INFO)
@@ -30,14 +30,14 @@ class SceneGraphNode(ReflectNode):
         super().__init__("scene_graph")
         self._camera = CameraStream(self.settings, lambda role: self._inputs.topic(role))
         self._without_info: deque[ImagePair] = deque(maxlen=IMAGE_BACKLOG)
-        self._watcher = Watcher(self.settings)
+        self._perception = TaskPerception(self.settings)
         load_library(self.settings.reasoning.library)  # Now, so that no frame waits for it.
         self._inbox = Inbox(CAMERA_LATENCY if self.source is Source.LIVE else PACED_LATENCY)
         self._publish = ChannelPublisher(self, SCENE_GRAPH)
         self._publish_cloud = ChannelPublisher(self, SCENE_CLOUD)
         self._pairs = self._unpaired = 0
         self.listen(ROBOT_EVENTS, self._inbox.add_robot)
-        self.listen(PROPOSED_STATES, self._watcher.propose)
+        self.listen(PROPOSED_STATES, self._perception.propose)
         self.in_background(self._work)
 
     def _on_message(self, role: Role, message: Any, stamp: float) -> None:
@@ -71,7 +71,7 @@ class SceneGraphNode(ReflectNode):
 
     def _work(self) -> None:
         # Subscribing only now tells a waiting client or player that the models are loaded.
-        self.load_models(self._watcher.perceiver.warm_up)
+        self.load_models(self._perception.perceiver.warm_up)
         self._inputs = SensorInputs(self, CAMERA_ROLES, self._on_message, NEEDED)
         self.every(1.0, self._check_camera)
         self._started = self.now()
@@ -85,14 +85,14 @@ class SceneGraphNode(ReflectNode):
 
     def _scenes(self, item: ImagePair | TaskEvent) -> list[SceneGraph]:
         if isinstance(item, TaskEvent):
-            return self._watcher.mark(item)
+            return self._perception.mark(item)
         frame = self._camera.decode(item)
         unplaced = (
             f"No transform joins {item.color.header.frame_id} to base, base_link or tool0, "
             "and camera.pose is not set."
         )
         self.health.problem("camera pose", unplaced if frame.pose is None else None)
-        return self._watcher.see(frame, self._inbox.robot_at(frame.stamp))
+        return self._perception.see(frame, self._inbox.robot_at(frame.stamp))
 
     def _publish_scene(self, scene: SceneGraph) -> None:
         self._publish(scene)
@@ -102,7 +102,7 @@ class SceneGraphNode(ReflectNode):
         self.health.problem("senses", present_faults(scene.sense_faults) or None)
         self.health.values["unchecked"] = scene.unchecked or "nothing"
         if scene.picture and self._publish_cloud.listeners:
-            clouds = self._watcher.perceiver.clouds().items()
+            clouds = self._perception.perceiver.clouds().items()
             objects = (ObjectCloud(name, tuple(points.ravel().tolist())) for name, points in clouds)
             self._publish_cloud(SceneCloud(scene.stamp, scene.frame, tuple(objects)))
 

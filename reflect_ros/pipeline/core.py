@@ -10,7 +10,7 @@ from reflect_ros.model.sensors import AudioChunk, Reading, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.pipeline.task_perception import Watcher
+from reflect_ros.pipeline.task_perception import TaskPerception
 from reflect_ros.robot.sensing import RobotMonitor
 from reflect_ros.summary.builder import Checkpoint
 from reflect_ros.summary.summarizer import Report, Summarizer
@@ -19,14 +19,14 @@ from reflect_ros.summary.summarizer import Report, Summarizer
 class Pipeline:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.watcher = Watcher(settings)
+        self.perception = TaskPerception(settings)
         self._listener = Listener(settings)
         self.reset()
 
     def reset(self, keep: Callable[[Checkpoint], None] = lambda _: None) -> None:
         """Resets for another recording, keeping the models loaded."""
         self._keep = keep
-        self.watcher.reset()
+        self.perception.reset()
         self._listener.forget()
         self.scene: SceneGraph | None = None
         self.robot: RobotReport | None = None
@@ -49,9 +49,9 @@ class Pipeline:
     def _reports(self, item: Reading | TaskEvent) -> list[Report]:
         match item:
             case TaskEvent():
-                return [item, *self.watcher.mark(item)]
+                return [item, *self.perception.mark(item)]
             case RgbdFrame():
-                return [*self.watcher.see(item, self.robot)]
+                return [*self.perception.see(item, self.robot)]
             case AudioChunk():
                 return [self._listener.hear(item)]
         report = self._monitor.observe(item)

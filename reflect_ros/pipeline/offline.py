@@ -101,7 +101,7 @@ class OfflineRun:
             from reflect_ros.pipeline.state_proposals import proposals
 
             for proposal in proposals(item.task, self._reasoner, self._settings):
-                self._pipeline.watcher.propose(proposal)
+                self._pipeline.perception.propose(proposal)
 
     @cached_property
     def _pipeline(self) -> "Pipeline":

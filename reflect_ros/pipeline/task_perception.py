@@ -1,4 +1,4 @@
-"""Sight as the task drives it. The scene_graph node and the offline run both use this."""
+"""Perception as the task's marks drive it. For the scene_graph node and the offline run."""
 
 from dataclasses import replace
 from queue import SimpleQueue
@@ -16,18 +16,18 @@ from reflect_ros.perception.crosscheck import CheckedFrame, CrossCheck
 from reflect_ros.perception.perceiver import Perceiver
 from reflect_ros.reasoning.language import targets
 
-# This many frames from the past, in a row, are no stragglers: the clock has jumped back.
+# This many frames from the past, in a row, are not just late: the clock has jumped back.
 CLOCK_JUMP_FRAMES = 3
 
 
-class Watcher:
+class TaskPerception:
     def __init__(self, settings: Settings) -> None:
         self.perceiver = Perceiver(settings)
         self._settings = settings
         self.reset()
 
     def reset(self) -> None:
-        """Readies for another recording, in which nothing of the last one's task is looked for."""
+        """Resets for another recording, and forgets the last task's targets."""
         self._targets: tuple[Target, ...] = ()
         self._proposals: SimpleQueue[ProposedStates] = SimpleQueue()
         self._task_is_new = self._step_is_open = False
@@ -62,10 +62,10 @@ class Watcher:
         self._last_arrival, self._shape = frame.stamp, self._shape or frame.depth.shape
         checked = self._crosscheck.check(_resized(frame, *self._shape), robot)
         self._faults = checked.faults
-        return [self._with_checks(scene) for scene in self._look(checked)]
+        return [self._with_checks(scene) for scene in self._perceive(checked)]
 
     def mark(self, event: TaskEvent) -> list[SceneGraph]:
-        """Answers each end with a careful look. When blind, the answer is an empty graph."""
+        """Answers each end mark with an inspection; without a recent frame, with an empty graph."""
         ends_step, self._step_is_open = self._step_is_open, event.mark is Mark.STEP_START
         is_end = ends_step or event.mark in (Mark.STEP_END, Mark.TASK_END)
         scenes = [self._with_checks(self._inspect(event.stamp))] if is_end else []
@@ -75,7 +75,7 @@ class Watcher:
             self._task_is_new, self._has_arm, self._shape = True, False, ()
         return scenes
 
-    def _look(self, checked: CheckedFrame) -> list[SceneGraph]:
+    def _perceive(self, checked: CheckedFrame) -> list[SceneGraph]:
         frame, robot = checked.frame, checked.robot
         if checked.starts_afresh:
             self.perceiver.forget()
@@ -86,7 +86,7 @@ class Watcher:
             frame = replace(frame, depth=np.zeros_like(frame.depth))
         # Unmasked, the arm's links would be taken for objects.
         elif checked.is_suspect or (self._has_arm and not has_arm):
-            return [self._without_looking(frame.stamp)]
+            return [self._repeat_last_scene(frame.stamp)]
         self._has_arm |= has_arm
         self._last_frame, self._inspection = frame.stamp, None
         self._take_proposals()
@@ -113,8 +113,8 @@ class Watcher:
     def _is_blind(self, stamp: float) -> bool:
         return stamp - self._last_frame > self._settings.summary.stale_after
 
-    def _without_looking(self, stamp: float) -> SceneGraph:
-        """The last scene stands for a moment, since the joints may only be slow or late."""
+    def _repeat_last_scene(self, stamp: float) -> SceneGraph:
+        """Repeats the last scene for a moment, since the joints may only be slow or late."""
         if self._is_blind(stamp):
             return SceneGraph(stamp, limits=(ARM_IS_LOST,))
         return replace(self._scene, stamp=stamp, picture=b"")

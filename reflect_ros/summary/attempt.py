@@ -1,4 +1,4 @@
-"""A task's course, as its marks tell it. Marks may be late, repeated, missing or out of order."""
+"""A task's steps, read from its marks. Marks may be late, repeated, missing or out of order."""
 
 from bisect import insort
 from collections.abc import Iterable
@@ -44,7 +44,7 @@ class Attempt:
     error_code: str = ""
     task_id: str = ""
     last_mark: float = -inf
-    """Its executive was alive until then. Later scenes may show anyone's work."""
+    """Its executive was known to be running until then. Later scenes may not be of this task."""
 
     @property
     def key(self) -> tuple[float, str]:
@@ -93,7 +93,7 @@ class Attempt:
 
     def finish(self, event: TaskEvent) -> None:
         if event.error in CUTS:
-            # Only a step under way has a claim to what was seen after the last mark.
+            # Scenes after the last mark count only if a step is under way.
             is_running = event.error == CUT_SHORT and (self.open_step or not self.steps)
             self.end, self.cut = event.stamp if is_running else self.last_mark, event.error
             return
@@ -155,7 +155,7 @@ def _apply(event: TaskEvent, attempt: Attempt) -> None:
     attempt.last_mark = event.stamp
 
 
-class Course:
+class MarkHistory:
     """The marks of the latest task, and of earlier ones until they are let go."""
 
     def __init__(self) -> None:

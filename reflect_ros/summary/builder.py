@@ -1,4 +1,4 @@
-"""Closes steps and tasks, on one unbroken clock, once the senses have reported up to their ends."""
+"""Builds each step's and task's summary, once the senses have reported up to its end."""
 
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -7,7 +7,7 @@ from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.summary import DISPLACED, Keyframe, Subgoal, Summary
 from reflect_ros.model.task import TaskEvent
-from reflect_ros.summary.attempt import Attempt, Course
+from reflect_ros.summary.attempt import Attempt, MarkHistory
 from reflect_ros.summary.history import LOOK_BACK
 from reflect_ros.summary.moments import Moment, keyframe, keyframes, subgoal
 from reflect_ros.summary.observations import Observations
@@ -40,24 +40,24 @@ class _Closed:
     attempts: int = 0
 
 
-class Ledger:
+class SummaryBuilder:
     def __init__(self, settings: SummarySettings) -> None:
         self.observations = Observations(settings.stale_after)
         self._patience = settings.patience
-        self._course = Course()
+        self._history = MarkHistory()
         self._closed: dict[tuple[float, str], _Closed] = {}
         self._arrivals: dict[float, float] = {}
         """When each mark's stamp was first heard of."""
         self._checkpointed = -inf
-        self._has_news = False
+        self._has_changed = False
 
     @property
     def latest_attempt(self) -> Attempt | None:
-        return self._course.attempts[-1] if self._course.attempts else None
+        return self._history.attempts[-1] if self._history.attempts else None
 
     def restore(self, checkpoint: Checkpoint, now: float) -> None:
         summary = checkpoint.summary
-        self._course.let_go(summary.stamp)
+        self._history.let_go(summary.stamp)
         for event in checkpoint.marks:
             self.mark(event, now)
         scenes = [done.scene for done in summary.subgoals]
@@ -66,27 +66,27 @@ class Ledger:
         self.observations.restore(summary)
 
     def mark(self, event: TaskEvent, now: float) -> None:
-        self._course.add(event)
+        self._history.add(event)
         self._arrivals.setdefault(event.stamp, now)
-        self._has_news = True
+        self._has_changed = True
 
     def take(self, now: float) -> list[Output]:
         outputs: list[Output] = [*self._place(now, self.observations.seen_until)]
         while (attempt := self._open_attempt()) and (closing := self._close_next(attempt, now)):
             outputs += closing
-        if outputs or (self._has_news and not attempt):
+        if outputs or (self._has_changed and not attempt):
             self._tidy()
-        period = SOONEST_CHECKPOINT if self._has_news else LATEST_CHECKPOINT
+        period = SOONEST_CHECKPOINT if self._has_changed else LATEST_CHECKPOINT
         due = self._checkpointed + period * max(1, len(self.observations.moments) / USUAL_MOMENTS)
         if not attempt:
-            self._has_news = False
+            self._has_changed = False
         elif due <= now < inf:
-            self._checkpointed, self._has_news = now, False
+            self._checkpointed, self._has_changed = now, False
             outputs.append(self._checkpoint(attempt, self._so_far(attempt)))
         return outputs
 
     def _open_attempt(self) -> Attempt | None:
-        attempts = self._course.attempts
+        attempts = self._history.attempts
         return next((a for a in attempts if a.corrections >= self._closed_of(a).attempts), None)
 
     def _closed_of(self, attempt: Attempt) -> _Closed:
@@ -95,8 +95,8 @@ class Ledger:
     def _place(self, now: float, until: float) -> list[Keyframe]:
         frames = []
         for moment in self.observations.place(now, until):
-            self._has_news = True
-            owners = [attempt for attempt in self._course.attempts if attempt.has(moment.stamp)]
+            self._has_changed = True
+            owners = [attempt for attempt in self._history.attempts if attempt.has(moment.stamp)]
             frames += [keyframe(moment, attempt) for attempt in owners[:1]]
         return frames
 
@@ -108,7 +108,7 @@ class Ledger:
         if end is None or not (self._is_due(end, now) or (attempt.cut == DISPLACED and not step)):
             return []
         frames, scene = self._place(now, end), self.observations.scene(end)
-        self._has_news = True
+        self._has_changed = True
         if step:
             closed.scenes.append(scene)
             self.observations.moments.append(Moment(end, scene))
@@ -132,13 +132,13 @@ class Ledger:
         return waited >= self._patience or self.observations.has_caught_up(stamp, now)
 
     def _so_far(self, attempt: Attempt) -> Summary:
-        known = max(self.observations.latest, self._course.marks(attempt)[-1].stamp)
+        known = max(self.observations.latest, self._history.marks(attempt)[-1].stamp)
         end = min(known, attempt.end or inf)
         touch = self.observations.touch.between(attempt.start, end)
         return replace(self._summary(attempt, end, None), touch=touch)
 
     def _checkpoint(self, attempt: Attempt, summary: Summary) -> Checkpoint:
-        return Checkpoint(summary, self._course.marks(attempt), attempt.corrections)
+        return Checkpoint(summary, self._history.marks(attempt), attempt.corrections)
 
     def _summary(self, attempt: Attempt, end: float, scene: SceneGraph | None) -> Summary:
         frames = keyframes(self.observations.moments, attempt, end)
@@ -162,10 +162,10 @@ class Ledger:
 
     def _tidy(self) -> None:
         """Keeps the tasks that are open, and the latest, which a correction may resume."""
-        attempts = self._course.attempts
+        attempts = self._history.attempts
         oldest = self._open_attempt() or self.latest_attempt
         since = oldest.start if oldest else self.observations.latest - LOOK_BACK
-        self._course.let_go(since)
+        self._history.let_go(since)
         self._closed = {key: closed for key, closed in self._closed.items() if key[0] >= since}
         self._arrivals = {stamp: at for stamp, at in self._arrivals.items() if stamp >= since}
         self.observations.prune(lambda stamp: any(attempt.has(stamp) for attempt in attempts))

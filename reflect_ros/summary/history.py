@@ -71,11 +71,11 @@ class RecentScenes:
         insort(scenes, scene, key=by_stamp)
         del scenes[: bisect_right(scenes, scene.stamp - LOOK_BACK, key=by_stamp)]
 
-    def is_sighted(self, stamp: float) -> bool:
+    def has_scene(self, stamp: float) -> bool:
         return bool(self._before(stamp + STAMP_SLACK))
 
     def inspection(self, stamp: float) -> SceneGraph | None:
-        """The careful look that answers a mark at `stamp`."""
+        """The inspection that answers a mark at `stamp`."""
         answers = [scene for scene in self._inspected if scene.stamp >= stamp - STAMP_SLACK]
         return min(answers, key=lambda scene: abs(scene.stamp - stamp), default=None)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reflect_ros.model.task import Mark, TaskEvent, leading_code
 
 
-class Roster:
+class MarkCompleter:
     """A mark without an identity is the latest task's, unless a task without one is still open."""
 
     def __init__(self) -> None:

@@ -32,7 +32,7 @@ def keyframes(moments: Iterable[Moment], attempt: Attempt, until: float) -> tupl
     """One for each instant of the attempt at which anything happened, in order."""
     duration = _since(attempt, until)
     within = [moment for moment in moments if 0 <= _since(attempt, moment.stamp) <= duration]
-    within = [moment for moment in within if not _is_unbriefed(moment, attempt)]
+    within = [moment for moment in within if not _precedes_targets(moment, attempt)]
     within.sort(key=lambda moment: moment.stamp)
     instants = groupby(within, key=lambda moment: _since(attempt, moment.stamp))
     return tuple(keyframe(_merged(list(same)), attempt) for _, same in instants)
@@ -52,11 +52,11 @@ def _since(attempt: Attempt, stamp: float) -> float:
     return round(stamp - attempt.start, 3) + 0.0  # The sum makes -0.0 plain.
 
 
-def _is_unbriefed(moment: Moment, attempt: Attempt) -> bool:
+def _precedes_targets(moment: Moment, attempt: Attempt) -> bool:
     """A scene from the task's first instant was made before sight knew what to look for."""
     scene = moment.scene
-    is_plain_look = scene and not (scene.inspected or moment.sound or moment.events)
-    return bool(is_plain_look) and _since(attempt, moment.stamp) == 0
+    is_routine = scene and not (scene.inspected or moment.sound or moment.events)
+    return bool(is_routine) and _since(attempt, moment.stamp) == 0
 
 
 def _merged(moments: list[Moment]) -> Moment:

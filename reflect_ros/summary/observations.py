@@ -1,4 +1,4 @@
-"""What the senses have reported on one unbroken clock, as moments and limits."""
+"""What the senses have reported since the clock last jumped back, as moments and caveats."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -88,8 +88,8 @@ class Observations:
         )
 
     def scene(self, stamp: float) -> SceneGraph | None:
-        """The best look at that instant; None if nothing was being seen."""
-        if not self._scenes.is_sighted(stamp):
+        """The inspection at that instant, or else the latest scene; None without a camera."""
+        if not self._scenes.has_scene(stamp):
             return None
         return self._scenes.inspection(stamp) or self._scenes.at(stamp)
 
@@ -125,9 +125,9 @@ class Observations:
         if not scene.inspected:
             self._note(CAMERA, scene.stamp, now)
             self._outages.note(SceneGraph, scene.stamp, scene.sense_faults)
-        elif not self._scenes.is_sighted(scene.stamp):
+        elif not self._scenes.has_scene(scene.stamp):
             return []
-        # A scene that counts again is news, even if it is the same as before the fault.
+        # The first scene after a fault makes a keyframe, even if nothing else has changed.
         faults = ((fault.sense, fault.stamp) for fault in scene.sense_faults)
         previous, self._facts = self._facts, scene.facts().union(faults)
         return [Moment(scene.stamp, scene)] if scene.inspected or previous != self._facts else []

@@ -119,7 +119,7 @@ def _scene(scene: SceneGraph | None, stamp: float, outages: Sequence[Outage]) ->
         was_known = _identity(fault) in map(_identity, scene.sense_faults)
         if fault.blinds or (fault.repaired and not was_known):
             return None
-        # The fingers told sight what to follow. A load that it cannot name or find was their error.
+        # Tracking relied on the faulty signal, so an unnamed or missing load is not believed.
         is_misled = scene.grip is Grip.EMPTY or UNKNOWN_OBJECT in scene.held
         if not fault.repaired and (is_misled or not was_known):
             scene = replace(scene, grip=Grip.UNKNOWN, held="")

@@ -13,8 +13,8 @@ from reflect_ros.model.settings.graph import SummarySettings
 from reflect_ros.model.summary import DISPLACED, OUT_OF_TIME, Summary
 from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.summary.attempt import CUT_SHORT, REPEAT
-from reflect_ros.summary.builder import Checkpoint, Ledger, Output
-from reflect_ros.summary.mark_completion import Roster
+from reflect_ros.summary.builder import Checkpoint, Output, SummaryBuilder
+from reflect_ros.summary.mark_completion import MarkCompleter
 from reflect_ros.summary.observations import Observation
 
 Report = Observation | TaskEvent
@@ -40,33 +40,33 @@ class _Held:
 class Summarizer:
     def __init__(self, settings: SummarySettings) -> None:
         self._settings = settings
-        self._ledger = Ledger(settings)
+        self._builder = SummaryBuilder(settings)
         self._from_the_past: deque[tuple[float, Report]] = deque(maxlen=RECENT_REPORTS)
         self._past_scenes = 0
         self._ready: list[Output] = []
-        self._roster = Roster()
+        self._completer = MarkCompleter()
         self._started: deque[str] = deque(maxlen=RECENT_TASKS)
         self._held: _Held | None = None
 
     def restore(self, checkpoint: Checkpoint, now: float) -> None:
         """Carries on from where an earlier summarizer stopped."""
         for event in checkpoint.marks:
-            self._roster.completed(event)
+            self._completer.completed(event)
         self._started.append(checkpoint.summary.task_id)
-        self._ledger.restore(checkpoint, now)
+        self._builder.restore(checkpoint, now)
 
     def add(self, report: Report, now: float) -> None:
         """Takes a report. `now` is its time of arrival, on any steady clock."""
-        is_past = report.stamp < self._ledger.observations.seen_until - JUMP_SECONDS
+        is_past = report.stamp < self._builder.observations.seen_until - JUMP_SECONDS
         if isinstance(report, TaskEvent):
-            report = self._roster.completed(report)
+            report = self._completer.completed(report)
             if self._holds(report, is_past, now):
                 return
         elif isinstance(report, SceneGraph) and not report.inspected:
             self._past_scenes = self._past_scenes + 1 if is_past else 0
             held = self._held
             if held and not (is_past or held.is_taken) and now - held.arrival > JUMP_SECONDS:
-                self._release(now)  # Sight has gone on, so the marks were only late.
+                self._release(now)  # The camera's stamps went on, so the marks were only late.
         if is_past:
             self._from_the_past.append((now, report))
         if self._past_scenes < JUMP_SCENES:
@@ -79,7 +79,7 @@ class Summarizer:
         if self._held and now - self._held.arrival > self._settings.patience:
             self._give_up(OUT_OF_TIME)
         earlier, self._ready = self._ready, []
-        return earlier + self._ledger.take(now)
+        return earlier + self._builder.take(now)
 
     def _holds(self, event: TaskEvent, is_past: bool, now: float) -> bool:
         """Keeps a new task from the scenes that an earlier run had under the same stamps."""
@@ -92,17 +92,17 @@ class Summarizer:
         if not event.task_id:
             return False
         self._started.append(event.task_id)
-        last = self._ledger.latest_attempt
+        last = self._builder.latest_attempt
         is_taken = last is not None and event.stamp < max(last.start, last.last_mark - REPEAT)
         if is_past or is_taken:
             self._held = _Held(now, [event], is_taken)
-            if last and last.end is None:  # Sight has turned to the new task's objects.
-                self._ledger.mark(last.displacement(event), now)
+            if last and last.end is None:  # Perception has switched to the new task's objects.
+                self._builder.mark(last.displacement(event), now)
         return self._held is not None
 
     def _release(self, now: float) -> None:
         for event in self._held.marks if self._held else ():
-            self._ledger.mark(event, now)
+            self._builder.mark(event, now)
         self._held = None
 
     def _give_up(self, reason: str) -> None:
@@ -114,20 +114,20 @@ class Summarizer:
 
     def _enter(self, report: Report, now: float) -> None:
         if not isinstance(report, TaskEvent):
-            self._ledger.observations.add(report, now)
+            self._builder.observations.add(report, now)
             return
-        last = self._ledger.latest_attempt
+        last = self._builder.latest_attempt
         if report.error == CUT_SHORT and last:  # It may be stamped by a clock that was set back.
             report = replace(report, stamp=max(report.stamp, last.last_mark))
-        self._ledger.mark(report, now)
+        self._builder.mark(report, now)
 
     def _jump(self, stamp: float, now: float) -> None:
         """Ends what was running, and starts afresh with the reports that came on the new clock."""
-        if last := self._ledger.latest_attempt:
-            end = self._ledger.observations.latest
+        if last := self._builder.latest_attempt:
+            end = self._builder.observations.latest
             self._enter(TaskEvent(end, Mark.TASK_END, error=CUT_SHORT, task_id=last.task_id), now)
-        self._ready += self._ledger.take(inf)
-        self._ledger, self._past_scenes = Ledger(self._settings), 0
+        self._ready += self._builder.take(inf)
+        self._builder, self._past_scenes = SummaryBuilder(self._settings), 0
         for arrival, report in self._from_the_past:
             if max(now - arrival, abs(stamp - report.stamp)) < self._settings.patience:
                 self._enter(report, arrival)

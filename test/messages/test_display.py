@@ -21,15 +21,15 @@ from reflect_ros.model.task import Mark, TaskEvent
 OFFER = Correction("ab12", CORRECTION)
 
 
-def situation(*news):
+def situation(*updates):
     gathered = Situation()
-    for item in news:
+    for item in updates:
         gathered.add(item)
     return gathered
 
 
-def drawn(*news):
-    return markers(situation(*news), Stage(), "base").markers
+def drawn(*updates):
+    return markers(situation(*updates), Stage(), "base").markers
 
 
 def written(array, ns):

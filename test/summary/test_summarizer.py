@@ -124,8 +124,8 @@ def test_tasks_back_to_back_are_each_summarised_once_in_flat_memory():
     summarizer = Summarizer(SummarySettings())
     summaries = finished(run(arrivals(streams(marks, until=542), (0, 0.3, 0, 0)), summarizer))
     assert [steps(summary) for summary in summaries] == [steps(EXPECTED)] * 40
-    assert len(summarizer._ledger.observations.moments) < 40
-    assert len(summarizer._ledger._course.attempts) == 1
+    assert len(summarizer._builder.observations.moments) < 40
+    assert len(summarizer._builder._history.attempts) == 1
 
 
 @pytest.mark.parametrize("first_loop", [108, 114])

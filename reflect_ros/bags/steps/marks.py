@@ -25,7 +25,7 @@ IDLE = 10.0
 
 
 @dataclass
-class Marker:
+class StepMarker:
     span: Span
     is_cut: bool
     read_activity: Callable[[], Activity]
@@ -34,7 +34,7 @@ class Marker:
     is_inferred: bool = False
 
     def marks(self, recorded: list[TaskEvent], task_file: TaskFile | None) -> list[TaskEvent]:
-        """The task file's words win over the recorded ones, and so do its times if it has them."""
+        """The task file's words override the recorded ones, and so do its times if it has them."""
         starts = [event for event in recorded if event.mark is Mark.TASK_START]
         has_steps = any(event.mark in (Mark.STEP_START, Mark.STEP_END) for event in recorded)
         if task_file is None:

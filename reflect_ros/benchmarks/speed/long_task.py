@@ -13,7 +13,7 @@ from reflect_ros.model.sensors import AudioChunk, RgbdFrame
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.summary import Summary
 from reflect_ros.model.task import Mark, TaskEvent
-from reflect_ros.pipeline.task_perception import Watcher
+from reflect_ros.pipeline.task_perception import TaskPerception
 from reflect_ros.reasoning.reasoner import Reasoner
 from reflect_ros.recording.task_file import MOST_STEPS
 from reflect_ros.report.page import write_report
@@ -45,14 +45,14 @@ def _answer(label: str, summary: Summary, reasoner: Reasoner, folder: Path) -> I
 
 def _reports(seed: int, settings: Settings) -> Iterator[Report]:
     """The scene graphs and robot reports of the recording, with its steps' marks."""
-    watcher, monitor, robot = Watcher(settings), RobotMonitor(settings), None
+    perception, monitor, robot = TaskPerception(settings), RobotMonitor(settings), None
     for item in sim_recording.play(seed, 480, sim_recording.LOW_RATE):
         if isinstance(item, TaskEvent):
             if item.mark in (Mark.STEP_START, Mark.STEP_END):
                 yield item
-            yield from watcher.mark(item)
+            yield from perception.mark(item)
         elif isinstance(item, RgbdFrame):
-            yield from watcher.see(item, robot)
+            yield from perception.see(item, robot)
         elif not isinstance(item, AudioChunk) and (report := monitor.observe(item)):
             yield (robot := report)
 

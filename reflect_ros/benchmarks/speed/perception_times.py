@@ -79,7 +79,7 @@ def _episode(
 ) -> Iterator[Figure]:
     """The baseline is timed on the last frame, and multiplied by the number of frames."""
     pipeline, ours, frames = Pipeline(settings), 0.0, 0
-    pipeline.watcher.perceiver.warm_up()
+    pipeline.perception.perceiver.warm_up()
     for item in items:
         if isinstance(item, RgbdFrame):
             frame, frames = item, frames + 1

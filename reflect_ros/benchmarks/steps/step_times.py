@@ -5,7 +5,7 @@ from math import inf
 from typing import Any
 
 from reflect_ros.bags.steps.activity import Span, read_activity
-from reflect_ros.bags.steps.marks import Marker
+from reflect_ros.bags.steps.marks import StepMarker
 from reflect_ros.model.sensors import Reading, RobotSample, SafetySample
 from reflect_ros.model.settings import Settings
 from reflect_ros.model.task import Mark, Task, TaskEvent
@@ -62,7 +62,7 @@ def _inferred_marks(task: Task, samples: list[RobotSample]) -> list[TaskEvent]:
     reports = filter(None, map(RobotMonitor(settings).observe, samples))
     span = Span(samples[0].stamp, samples[-1].stamp)
     task_file = TaskFile.model_validate({"success": task.success, "plan": list(task.plan)})
-    return Marker(span, False, lambda: read_activity(reports), settings).marks([], task_file)
+    return StepMarker(span, False, lambda: read_activity(reports), settings).marks([], task_file)
 
 
 def _ends(marks: Iterable[TaskEvent]) -> list[float]:

@@ -4,7 +4,7 @@ import time
 from functools import partial
 from typing import Any
 
-from reflect_ros.doctor.sample import SAMPLE_SECONDS, Finding, Level, Received, Sample
+from reflect_ros.doctor.sample import SAMPLE_SECONDS, CheckResult, Level, Received, Sample
 from reflect_ros.messages.channels import Source
 from reflect_ros.messages.values import installed_class
 from reflect_ros.model.settings import Settings
@@ -33,7 +33,7 @@ def sample_live(settings: Settings) -> Sample:
             except (ImportError, AttributeError):
                 text = f"Its type, {offer.type_name}, is not installed."
                 fix = "Source the workspace that has it, or set camera.pose in place of tf."
-                sample.findings.append(Finding(Level.WARNING, topic, text, fix))
+                sample.findings.append(CheckResult(Level.WARNING, topic, text, fix))
                 del sample.roles[topic]
             else:
                 background.node.create_subscription(

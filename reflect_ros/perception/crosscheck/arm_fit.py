@@ -20,7 +20,7 @@ from reflect_ros.perception.geometry import Array, View
 SECTIONS_A_LINK = (12, 12, 4, 3, 4)
 """Cross-sections of the upper arm, the forearm and the three wrist links: one every 3 cm."""
 ACROSS = np.array([-0.02, 0.0, 0.02, -0.09, 0.09])
-"""Where each section is probed, from its axis: three times on the link, then beside it."""
+"""Where each section is sampled, from its axis: three times on the link, then beside it."""
 THICKNESS = 0.03
 """How far a link's surface may be from the model's, for housings, cables and noise."""
 COUPLING = 0.04
@@ -47,18 +47,18 @@ class ArmFit:
 
 def fit_arm(view: View, joints: Array, calibration_error: float) -> ArmFit:
     """It agrees if some error that is allowed makes it agree, and disagrees if all disagree."""
-    probes = _probes(view, joints)
-    pixels, depths = view.project(probes[:, 1])
+    samples = _sample_points(view, joints)
+    pixels, depths = view.project(samples[:, 1])
     is_near_view = (np.abs(pixels / view.size - 0.5) < 0.75).all(axis=1) & (depths > NEAREST)
     if is_near_view.sum() < FEWEST_SECTIONS:
         return ArmFit(Agreement.UNCLEAR)
-    if (exact := _fit(view, probes, np.zeros((1, 3)))).is_plain:
+    if (exact := _fit(view, samples, np.zeros((1, 3)))).is_plain:
         return exact
-    return _fit(view, probes, SHIFTS * calibration_error)
+    return _fit(view, samples, SHIFTS * calibration_error)
 
 
-def _probes(view: View, joints: Array) -> Array:
-    """Sections, probes, xyz: on the side that faces the camera, where no other link is before."""
+def _sample_points(view: View, joints: Array) -> Array:
+    """Sections, samples, xyz: on the side that faces the camera, where no other link is before."""
     skeleton = ArmSkeleton.of(joints.tolist())
     segments = skeleton.ending_at(skeleton.flange + COUPLING * skeleton.tool_axis)
     starts, ends = segments[[UPPER_ARM, FOREARM, WRIST_1, WRIST_2, WRIST_3]].swapaxes(0, 1)
@@ -78,8 +78,8 @@ def _probes(view: View, joints: Array) -> Array:
     return surface[:, None] + ACROSS[:, None] * (sideways[shown] / slant[shown, None])[:, None]
 
 
-def _fit(view: View, probes: Array, shifts: Array) -> ArmFit:
-    points = probes + shifts[:, None, None]
+def _fit(view: View, samples: Array, shifts: Array) -> ArmFit:
+    points = samples + shifts[:, None, None]
     pixels, expected = view.project(points.reshape(-1, 3))
     cells = np.rint(pixels).astype(np.intp).reshape(*points.shape[:-1], 2)
     expected = expected.reshape(points.shape[:-1])
@@ -92,17 +92,17 @@ def _fit(view: View, probes: Array, shifts: Array) -> ArmFit:
     touched, passed = known & (np.abs(beyond) <= tolerance), known & (beyond > tolerance)
     middle = depth[..., 1:2]
     edges = (middle > 0) & (depth[..., 3:] > middle + TUBE_RADIUS)
-    outlined, readings = edges.any(axis=-1), known.sum(axis=-1)
-    present = (readings >= 2) & (touched.sum(axis=-1) == readings)
+    outlined, measured = edges.any(axis=-1), known.sum(axis=-1)
+    present = (measured >= 2) & (touched.sum(axis=-1) == measured)
     # What is nearer may only hide the link, unless it has the link's own outline.
     too_near = edges.all(axis=-1) & ~touched.any(axis=-1)
-    absent = (readings >= 2) & (passed.any(axis=-1) | too_near)
+    absent = (measured >= 2) & (passed.any(axis=-1) | too_near)
 
     found, missed = present.sum(axis=1), absent.sum(axis=1)
-    told = found + missed
+    decided = found + missed
     agrees = (
         (found >= FEWEST_SECTIONS)
-        & (missed <= MOST_ABSENT * told)
+        & (missed <= MOST_ABSENT * decided)
         & (2 * (present & outlined).sum(axis=1) >= found)
     )
     if agrees.any():
@@ -111,6 +111,6 @@ def _fit(view: View, probes: Array, shifts: Array) -> ArmFit:
         is_plain = bool((present & outlined)[best].sum() >= PLAIN_SECTIONS)
         return ArmFit(Agreement.AGREES, is_plain, seen)
     # An error that would take the arm out of the picture, or behind something, explains nothing.
-    could_be = (missed < LEAST_ABSENT * told) & (told >= told[0] / 2)
+    could_be = (missed < LEAST_ABSENT * decided) & (decided >= decided[0] / 2)
     is_absent = missed[0] >= FEWEST_SECTIONS and not could_be.any()
     return ArmFit(Agreement.DISAGREES if is_absent else Agreement.UNCLEAR)

@@ -52,7 +52,7 @@ class CrossCheck:
         self._blindness: SenseFault | None = None
         self._alignment: Alignment | None = None
         self._unresolved: SenseFault | None = None
-        """Found at another resolution, which does not mend it."""
+        """A fault found before the resolution changed, which is still in force."""
         self._starts_afresh = self._was_placed = False
 
     @property

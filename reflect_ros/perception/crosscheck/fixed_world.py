@@ -48,11 +48,11 @@ class Matches:
     @classmethod
     def between(cls, before: Landmarks, now: Landmarks) -> "Matches":
         """Those that one motion of the whole picture explains, and the most of them."""
-        (pixels, looks), (new_pixels, new_looks) = before.corners, now.corners
+        (pixels, descriptors), (new_pixels, new_descriptors) = before.corners, now.corners
         nothing = cls(pixels[:0], pixels[:0])
         if min(len(pixels), len(new_pixels)) < FEWEST_MATCHES:
             return nothing
-        pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(looks, new_looks)
+        pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(descriptors, new_descriptors)
         if len(pairs) < FEWEST_MATCHES:
             return nothing
         one = pixels[[pair.queryIdx for pair in pairs]]

@@ -75,7 +75,10 @@ def _inside(subject: Shape, container: Shape) -> bool:
 
 
 def _bases(subject: Shape, others: Mapping[Key, Shape], height: float, view: View) -> list[Key]:
-    """The objects that touch the subject from below and support it stably. `height` is its own."""
+    """The objects that touch the subject from below and support it stably.
+
+    `height` is that of the subject's underside above the table.
+    """
     under = {
         key: other
         for key, other in others.items()

@@ -15,7 +15,10 @@ WIDE_OPEN = 0.95
 TRAVEL = 0.05
 """The least movement that is a command rather than noise or a soft object giving way."""
 STILL = 0.02
-"""Fingers that stay within this for `SETTLING` seconds have stopped. The slowest move 0.06."""
+"""Fingers that stay within this for `SETTLING` seconds have stopped.
+
+At their slowest they cover 0.06 of the stroke in that time.
+"""
 SETTLING = 0.25
 SMOOTHING = 0.04
 """Seconds of readings, and never fewer than three, whose median is taken as the opening."""
@@ -29,7 +32,7 @@ class GripTracker:
         self._still_since = 0.0
         self._still_at = 0.0
         self._turning_point = 0.0
-        """While holding, where the fingers last rested; otherwise their widest opening since."""
+        """While holding, where the fingers rested; else their widest since the last event."""
         self._last_held = 0.0
         """When the fingers were last seen at the width of what they hold."""
 

@@ -36,7 +36,7 @@ BASE_KEEP_OUT = 0.28
 """A straight line nearer than this to the base's axis would turn the shoulder too fast."""
 TOUCHDOWN = 0.025
 """Contact this near the end of a move counts as arrival: positions are no more accurate."""
-OPEN_TOUCHDOWN = 0.045
+FREE_SPOT_TOUCHDOWN = 0.045
 """The same on a spot that is seen to be free. The camera often misses a load's underside."""
 SET_DOWN_GAP = 0.003
 CONTAINER_FLOOR = 0.012
@@ -147,7 +147,7 @@ class Skills:
             )
             if gap < 0:
                 raise MotionError(Fault.NO_ROOM, f"There is no room for {load.name} on {target}.")
-            return np.append(spot, area.high[2] + SET_DOWN_GAP), OPEN_TOUCHDOWN
+            return np.append(spot, area.high[2] + SET_DOWN_GAP), FREE_SPOT_TOUCHDOWN
 
         fixture = self._cell.fixtures.get(target)
         area = Extent.of(fixture, fixture.travel) if fixture else locate(target, scene)

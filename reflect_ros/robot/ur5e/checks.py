@@ -16,6 +16,7 @@ from reflect_ros.robot.ur5e.controller_state import ControllerState
 from reflect_ros.robot.ur5e.swept_path import Block, Points, find_obstacle, seen_points, without_arm
 
 RUNNING = 7
+"""The controller's robot mode with power on and the brakes released."""
 BASE_RADIUS = 0.2
 """Nearer the base's axis than this, a slow tool needs a fast shoulder."""
 LEAST_DEPTH = 0.25
@@ -24,7 +25,8 @@ IN_GRIPPER = 0.2
 """A held object that the scene puts further from the tool than this is not yet tracked."""
 UNMEASURED_LOAD = (0.12, 0.12, 0.12)
 AT_HANDLE = 0.04
-CABINET = 0.06
+"""Metres. A tool this near a handle's taught pose is at that handle."""
+CABINET_MARGIN = 0.06
 """How far a fixture's handle and frame stand out of its box."""
 
 
@@ -76,7 +78,7 @@ def check_clear(
         for fixture in worked:  # A drawer moves with the tool, so it is not in the way.
             center = np.add(fixture.center, np.divide(fixture.travel, 2))
             extent = Block.upright(center, np.add(fixture.size, np.abs(fixture.travel)))
-            points = points[~extent.contains(points, CABINET)]
+            points = points[~extent.contains(points, CABINET_MARGIN)]
         load = None if worked else _load(tool, carrying)
     obstacle = find_obstacle(points, path, settings.robot.tcp_offset, load)
     if obstacle is not None:

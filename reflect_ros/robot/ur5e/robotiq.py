@@ -57,7 +57,7 @@ class RobotiqSocket:
 
     def holding(self) -> bool:
         """Fingers that were stopped while closing report no object, but may well have one."""
-        if self.get("GTO") == 0:
+        if self.get("GTO") == 0:  # "Go to" is off, so the fingers have been stopped.
             return self.get("PRE") == CLOSE and OPEN_COUNT < self.get("POS") < SHUT_COUNT
         return self.get("OBJ") == STOPPED_CLOSING
 

@@ -79,3 +79,14 @@ def test_the_wrong_object_needs_the_right_one_seen_elsewhere(edit, since):
     summary = run(instead={1: "pick up pear", 2: "put pear in bowl"})
     assert cause(summary) == "wrong_object"
     assert "apple" in unknown(edited(summary, edit("apple"), since))
+
+
+def test_the_wrong_place_needs_the_right_one_seen_elsewhere():
+    def centred(scene):
+        placed = (replace(each, center=(0, 0, 0), size=(0.1,) * 3) for each in scene.objects)
+        return replace(scene, objects=tuple(placed))
+
+    summary = edited(run(instead={2: "put apple in sink"}), centred)
+    assert cause(summary) == "wrong_object"
+    failure = REASONER.diagnose(edited(summary, hiding("bowl"), since=5)).failure
+    assert failure is None or failure.cause != "wrong_object"

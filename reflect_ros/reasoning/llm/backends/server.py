@@ -23,7 +23,7 @@ from reflect_ros.reasoning.llm.backends.transport import http_client
 DEFAULT_THINKING_TOKENS = 4000
 # Our estimate runs high, but never twice too high: a server that read less has cut the prompt.
 LEAST_SHARE_READ = 0.45
-# No server's window is smaller, and on short prompts a cache can hide most of the count.
+# Shorter prompts are not checked: they fit any server, and it may not count tokens that it cached.
 SMALLEST_WINDOW = 1024
 CHAT = "/chat/completions"
 OVERFLOW = "the prompt overflowed the server's context; lower llm.context_tokens"
