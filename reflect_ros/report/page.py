@@ -10,11 +10,11 @@ from reflect_ros.messages.display.style import Palette
 from reflect_ros.model.diagnosis import Diagnosis, Failure
 from reflect_ros.model.scene import SceneGraph
 from reflect_ros.model.summary import Keyframe, Summary
+from reflect_ros.report.annotated_pictures import Shot, close_up, whole_shot
 from reflect_ros.report.highlights import LEAD, before_and_after, nearest
 from reflect_ros.report.html import write_page
 from reflect_ros.report.pictures import Picture, fitting_pictures
-from reflect_ros.report.piles import Piles, facts_about, graph
-from reflect_ros.report.shots import Shot, close_up, whole_shot
+from reflect_ros.report.scene_diagram import Piles, facts_about, graph
 from reflect_ros.report.timeline import TimelineChart
 from reflect_ros.summary.captions_syntax import EVENT_WORDING
 

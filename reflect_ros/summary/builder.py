@@ -33,7 +33,7 @@ Output = Keyframe | Subgoal | Checkpoint | Summary
 
 @dataclass
 class _Closed:
-    """How much of one task has been given out."""
+    """Which steps and attempts of one task already have their summary."""
 
     scenes: list[SceneGraph | None] = field(default_factory=list)
     """At the end of each step."""

@@ -49,7 +49,7 @@ def moment_of(frame: Keyframe, start: float) -> Moment:
 
 
 def _since(attempt: Attempt, stamp: float) -> float:
-    return round(stamp - attempt.start, 3) + 0.0  # The sum makes -0.0 plain.
+    return round(stamp - attempt.start, 3) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
 
 
 def _precedes_targets(moment: Moment, attempt: Attempt) -> bool:

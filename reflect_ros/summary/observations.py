@@ -12,7 +12,7 @@ from reflect_ros.summary.history import LOOK_BACK, STAMP_SLACK, Coverage, Recent
 from reflect_ros.summary.moments import Moment, moment_of
 from reflect_ros.summary.outages import Outages, trusted
 
-Observation = SceneGraph | SoundReport | RobotReport
+SenseReport = SceneGraph | SoundReport | RobotReport
 
 # A shorter sound gets one keyframe, not one for each of its ends.
 LONG_SOUND = 2.0
@@ -51,7 +51,7 @@ class Observations:
         for point in summary.touch:
             self.touch.add(replace(point, time=summary.stamp + point.time))
 
-    def add(self, report: Observation, now: float) -> None:
+    def add(self, report: SenseReport, now: float) -> None:
         match report:
             case SceneGraph():
                 moments = self._see(report, now)

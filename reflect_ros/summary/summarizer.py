@@ -15,9 +15,9 @@ from reflect_ros.model.task import Mark, TaskEvent
 from reflect_ros.summary.attempt import CUT_SHORT, REPEAT
 from reflect_ros.summary.builder import Checkpoint, Output, SummaryBuilder
 from reflect_ros.summary.mark_completion import MarkCompleter
-from reflect_ros.summary.observations import Observation
+from reflect_ros.summary.observations import SenseReport
 
-Report = Observation | TaskEvent
+Report = SenseReport | TaskEvent
 
 # This many scenes in a row, each this many seconds in the past, mean that the clock jumped back,
 # as when a bag loops. Fewer are only late.

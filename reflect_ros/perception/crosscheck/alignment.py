@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from reflect_ros.model.sense_fault import Sense, SenseFault
 from reflect_ros.perception.crosscheck.arm_fit import ArmFit, fit_arm
 from reflect_ros.perception.crosscheck.clock_offset import TELLING_TRAVEL, ClockCheck
+from reflect_ros.perception.crosscheck.color_alignment import ColorAlignment
 from reflect_ros.perception.crosscheck.doubt import Agreement, Doubt
 from reflect_ros.perception.crosscheck.fixed_world import FEWEST_MATCHES, Landmarks, Matches
-from reflect_ros.perception.crosscheck.registration import Registration
 from reflect_ros.perception.crosscheck.snapshot import Snapshot
 from reflect_ros.perception.crosscheck.stray_motion import StrayMotion
 
@@ -54,7 +54,7 @@ class Alignment:
         self._reference = Landmarks(first)
         self.history: deque[Snapshot] = deque([first], maxlen=HISTORY)
         self._clocks = ClockCheck(start, calibration_error)
-        self._registration = Registration(calibration_error)
+        self._color_alignment = ColorAlignment(calibration_error)
         self.is_confirmed = False
         self._was_plain = False
 
@@ -101,7 +101,7 @@ class Alignment:
         earlier = (each for each in reversed(self.history) if each.has_arm)
         apart = (each for each in earlier if now.tool_distance(each) > TELLING_TRAVEL)
         before = next(apart, None)
-        return self._registration.add(now, before, fit.depth) if before else Agreement.UNCLEAR
+        return self._color_alignment.add(now, before, fit.depth) if before else Agreement.UNCLEAR
 
     def _faults(self) -> Iterator[tuple[float, Sense, tuple[str, str]]]:
         if self._stray.joints_are_frozen:

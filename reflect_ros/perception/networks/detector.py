@@ -49,6 +49,7 @@ class FastOwl:
         self._tokenizer = load_tokenizer(folder)
         self._tokenizer.enable_truncation(OWL_TOKENS)
         self._tokenizer.enable_padding(length=OWL_TOKENS, pad_id=0)
+        # The image encoder is cached as "corner": it runs on a corner of OWL-ViT's square input.
         self._image = load_network(
             folder, "corner", lambda: encoder_module().OwlImageEncoder(folder), blank
         )

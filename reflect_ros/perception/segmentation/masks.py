@@ -26,11 +26,13 @@ CONTAINED = 0.9
 FILLED = 0.7
 """A mask is complete when its bounding box has this IoU with the detector's box."""
 SPARSE = 0.1
+"""A smaller share of a box's or a part's cells is taken for noise."""
 DISTINCTIVE = 0.8
 """A colour is the object's if this share of its cells near the box lies inside the box."""
 OVERHANG = 1.5
 """A top this many times wider than its base is a separate object that rests on it."""
 FRINGE = 5
+"""Cells on each side of a mask's edge."""
 FOREIGN, RARE = 4, 0.02
 """A colour is not the object's if it is this many times commoner just outside, and not rare."""
 

@@ -29,7 +29,7 @@ from reflect_ros.robot.skills.placement import (
     walls_around,
 )
 
-ARGUMENTS = {
+ARGUMENT_COUNTS = {
     "pick_up": 1, "put_in": 2, "put_on": 2, "open": 1, "close": 1, "toggle_on": 1, "toggle_off": 1,
 }  # fmt: skip
 BASE_KEEP_OUT = 0.28
@@ -68,7 +68,7 @@ class Skills:
         feedback: Callable[[str], None] = lambda phase: None,
     ) -> None:
         """Return once the skill is done and the arm is out of the way, or raise `MotionError`."""
-        if call.skill not in self._cell.skills or ARGUMENTS.get(call.skill) != len(call.args):
+        if call.skill not in self._cell.skills or ARGUMENT_COUNTS.get(call.skill) != len(call.args):
             written = f"{call.skill}({', '.join(call.args)})"
             raise MotionError(Fault.UNKNOWN_SKILL, f"This cell has no skill {written}.")
         self._cancel, self._feedback = cancel or Event(), feedback

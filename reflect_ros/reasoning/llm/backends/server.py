@@ -96,10 +96,10 @@ class Server:
                 return await client.post(CHAT, body=self._body(request), cast_to=bytes)
             except openai.BadRequestError as error:
                 text = error.message.casefold()
-                wants_other_names = _REASONING_WORDS.search(text) and not _OVERFLOW_WORDS.search(
+                wants_other_parameters = _REASONING_WORDS.search(
                     text
-                )
-                if self._is_reasoning_api or not wants_other_names:
+                ) and not _OVERFLOW_WORDS.search(text)
+                if self._is_reasoning_api or not wants_other_parameters:
                     raise
             self._is_reasoning_api = True
             return await client.post(CHAT, body=self._body(request), cast_to=bytes)

@@ -1,7 +1,7 @@
 from shown import CUP, ON_TOP, TRAY, scene
 
 from reflect_ros.model.scene import Predicate, Relation
-from reflect_ros.report.piles import graph
+from reflect_ros.report.scene_diagram import graph
 
 
 def test_relations_that_go_round_in_a_circle_lose_no_object():

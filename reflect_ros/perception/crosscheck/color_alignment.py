@@ -16,7 +16,7 @@ MEMORY = 0.7
 """Streams that are a little out of step seem shifted too, but not always the same way."""
 
 
-class Registration:
+class ColorAlignment:
     """What moves in the depth must move at the same pixels in the colour."""
 
     def __init__(self, calibration_error: float) -> None:
