@@ -156,7 +156,7 @@ def test_a_camera_in_the_dark_is_named_on_diagnostics_and_in_the_diagnosis(run):
     @contextmanager
     def until_noticed():
         yield
-        run.graph.health(lambda nodes: "too dark" in nodes["scene_graph"].message)
+        run.graph.health(lambda nodes: "too dark" in nodes["scene_graph"]["message"])
 
     diagnosis = run.task(until_noticed(), alter=darken)
     assert diagnosis.verdict == "unknown"
