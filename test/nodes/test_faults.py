@@ -123,6 +123,22 @@ def says(diagnosis, words):
     return any(words in limit for limit in diagnosis.limits)
 
 
+@pytest.mark.parametrize(("is_killed", "reason"), [(False, "no answer"), (True, "be reached")])
+def test_a_failure_is_explained_and_corrected_while_the_llm_stalls_or_dies(run, is_killed, reason):
+    with run.stalled_llm() as llm:
+        if is_killed:
+            Thread(target=lambda: llm.stdout.readline() and llm.kill()).start()
+        diagnosis = run.task(recording=DROP)
+        assert (llm.poll() is not None) == is_killed
+    failure = diagnosis.failure
+    assert (failure.cause, failure.step, diagnosis.explained_by) == ("dropped", 2, "evidence")
+    assert "apple" in diagnosis.explanation
+    assert says(diagnosis, "The LLM is unavailable") and says(diagnosis, reason)
+    offers = run.graph.until(lambda: [offer for offer in run.offers if offer.state == "proposed"])
+    assert offers[-1].steps == diagnosis.correction
+    assert (diagnosis.correction[0].skill, diagnosis.correction[0].args) == ("pick_up", ("apple",))
+
+
 @pytest.mark.parametrize("node", MONITOR)
 def test_a_killed_node_comes_back_and_the_episode_is_whole(run, node):
     @contextmanager
@@ -139,30 +155,6 @@ def test_a_killed_node_comes_back_and_the_episode_is_whole(run, node):
     assert [subgoal.action for subgoal in run.stored().summary().subgoals] == list(FETCH.plan)
 
 
-@pytest.mark.parametrize(
-    ("topic", "senses"),
-    [(drivers.COLOR, ["camera"]), (drivers.JOINTS, ["arm position", "gripper"])],
-)
-def test_a_sensor_that_falls_silent_is_named(run, topic, senses):
-    diagnosis = run.task(run.silence(topic))
-    assert diagnosis.verdict != "failure"
-    assert all(says(diagnosis, f"The {sense} was silent") for sense in senses)
-
-
-def test_a_camera_in_the_dark_is_named_on_diagnostics_and_in_the_diagnosis(run):
-    def darken(readings):
-        return list(frames(color=lambda color: color // 10)(readings))
-
-    @contextmanager
-    def until_noticed():
-        yield
-        run.graph.health(lambda nodes: "too dark" in nodes["scene_graph"]["message"])
-
-    diagnosis = run.task(until_noticed(), alter=darken)
-    assert diagnosis.verdict == "unknown"
-    assert says(diagnosis, "The camera does not count") and says(diagnosis, "too dark")
-
-
 def test_success_is_seen_without_the_lesser_sensors_and_with_a_stalled_llm(run):
     occasional = (drivers.COLOR_INFO, drivers.CAMERA_POSE, drivers.SAFETY_MODE)
     with run.stalled_llm():
@@ -170,22 +162,6 @@ def test_success_is_seen_without_the_lesser_sensors_and_with_a_stalled_llm(run):
     assert diagnosis.verdict == "success"
     assert says(diagnosis, "The microphone was silent")
     assert says(diagnosis, "The force sensor was silent")
-
-
-@pytest.mark.parametrize(("is_killed", "reason"), [(False, "no answer"), (True, "be reached")])
-def test_a_failure_is_explained_and_corrected_while_the_llm_stalls_or_dies(run, is_killed, reason):
-    with run.stalled_llm() as llm:
-        if is_killed:
-            Thread(target=lambda: llm.stdout.readline() and llm.kill()).start()
-        diagnosis = run.task(recording=DROP)
-        assert (llm.poll() is not None) == is_killed
-    failure = diagnosis.failure
-    assert (failure.cause, failure.step, diagnosis.explained_by) == ("dropped", 2, "evidence")
-    assert "apple" in diagnosis.explanation
-    assert says(diagnosis, "The LLM is unavailable") and says(diagnosis, reason)
-    offers = run.graph.until(lambda: [offer for offer in run.offers if offer.state == "proposed"])
-    assert offers[-1].steps == diagnosis.correction
-    assert (diagnosis.correction[0].skill, diagnosis.correction[0].args) == ("pick_up", ("apple",))
 
 
 def test_messages_that_come_late_twice_and_out_of_order(run):
@@ -265,3 +241,29 @@ def test_a_disk_that_fills_loses_nothing_and_storing_resumes(run, small_disk):
     assert run.stored().diagnosis() == replace(diagnosis, stamp=pytest.approx(diagnosis.stamp))
     assert all(done.scene.picture for done in run.stored().summary().subgoals)
     assert (run.stored().folder / "report.html").is_file()
+
+
+# These come last. The recording jumps back to its start between tasks, and after a blind spell
+# perception takes the apple that reappears for a second one, which it then remembers.
+@pytest.mark.parametrize(
+    ("topic", "senses"),
+    [(drivers.COLOR, ["camera"]), (drivers.JOINTS, ["arm position", "gripper"])],
+)
+def test_a_sensor_that_falls_silent_is_named(run, topic, senses):
+    diagnosis = run.task(run.silence(topic))
+    assert diagnosis.verdict != "failure"
+    assert all(says(diagnosis, f"The {sense} was silent") for sense in senses)
+
+
+def test_a_camera_in_the_dark_is_named_on_diagnostics_and_in_the_diagnosis(run):
+    def darken(readings):
+        return list(frames(color=lambda color: color // 10)(readings))
+
+    @contextmanager
+    def until_noticed():
+        yield
+        run.graph.health(lambda nodes: "too dark" in nodes["scene_graph"]["message"])
+
+    diagnosis = run.task(until_noticed(), alter=darken)
+    assert diagnosis.verdict == "unknown"
+    assert says(diagnosis, "The camera does not count") and says(diagnosis, "too dark")
