@@ -28,12 +28,12 @@ def read(bag):
         ("messages.images._check_size", "mcap", False),
         ("messages.transforms.seconds", "mcap", False),
         ("messages.audio.Stamped", "mcap", False),
-        ("recording.bag.read_robot_sample", "mcap", False),
-        ("recording.definitions.types_for", "mcap", False),
-        ("recording.storage.IndexedFile.__init__", "mcap", False),
-        ("recording.storage.Record", "db3", False),
-        ("recording.salvage.Record", "mcap", True),
-        ("recording.salvage._message_row", "db3", True),
+        ("bags.reader.read_robot_sample", "mcap", False),
+        ("bags.definitions.types_for", "mcap", False),
+        ("bags.storage.IndexedFile.__init__", "mcap", False),
+        ("bags.storage.Record", "db3", False),
+        ("bags.salvage.Record", "mcap", True),
+        ("bags.salvage._message_row", "db3", True),
     ],
 )
 def test_a_bug_of_ours_is_not_taken_for_damage(

@@ -6,7 +6,7 @@ import struct
 from dataclasses import replace
 from pathlib import Path
 
-import bags
+import foreign_bags
 import pytest
 from foreign_bags import START, Form, toy_readings, write_bag
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
@@ -49,8 +49,8 @@ def released_bytes(event, is_padded):
 @pytest.fixture
 def released_definitions(monkeypatch):
     store = get_typestore(Stores.EMPTY)
-    store.register(bags.types().fielddefs | get_types_from_msg(RELEASED, TASK_EVENT))
-    monkeypatch.setattr(bags, "types", lambda _: store)
+    store.register(foreign_bags.types().fielddefs | get_types_from_msg(RELEASED, TASK_EVENT))
+    monkeypatch.setattr(foreign_bags, "types", lambda _: store)
 
 
 def read(bag):
